@@ -1,0 +1,1 @@
+"""The subcommands of `derivations`, each loaded only when it is called."""

@@ -1,0 +1,49 @@
+"""Encoded derivations after checking: all that a report shows. In prose, mathematics stands between dollars."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from derivations.results import Step
+
+
+class Grade(StrEnum):
+    """How much a finding matters, worst first."""
+
+    WRONG_RESULT = "wrong result"
+    SLIP = "slip of notation"
+    MISSING_CONDITION = "missing condition"
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    grade: Grade | None = None  # a graded remark is a finding, though its entry is not refuted
+
+
+@dataclass(frozen=True)
+class Entry:
+    step: Step
+    title: str
+    printed: str = ""  # LaTeX as the source prints it; empty where the source makes its claim in words
+    grade: Grade | None = None  # of a refuted entry
+    why: str = ""  # what went wrong, and why it matters
+    remarks: tuple[Remark, ...] = ()
+    open: bool = False  # recorded as an open question
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    introduction: str
+    entries: tuple[Entry, ...]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    introduction: str
+    sections: tuple[Section, ...]
+    seed: int
+    digits: int
+    versions: Mapping[str, str]
