@@ -1,0 +1,50 @@
+"""The `derivations` command: its subcommands, and the exit status of a run that cannot go on."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from derivations.errors import DerivationsError
+from derivations.version import __version__
+
+_COMMANDS = {
+    "audit": "Find the wrong steps in Markdown, LaTeX and notebooks.",
+    "check": "Prove or refute a claim written in LaTeX.",
+    "report": "Verify derivations encoded in SymPy and write a report.",
+    "phase": "Show where a random deep network is critical.",
+}
+_INTERRUPTED = 130
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    """Imports a subcommand only when it is called, which keeps start-up short."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return getattr(import_module(f"derivations.commands.{name}"), name) if name in _COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except DerivationsError as error:
+            raise _BadInput(str(error)) from error
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="derivations")
+def main() -> None:
+    """Find the wrong step in mathematical notes."""
