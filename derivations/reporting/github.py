@@ -1,0 +1,42 @@
+"""Workflow commands that GitHub Actions shows as annotations on a pull request."""
+
+from derivations.reporting import wording
+from derivations.reporting.findings import findings
+from derivations.reporting.plain import harmless
+from derivations.results import Problem, Results, Step
+from derivations.verdict import Verdict
+
+_IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_MESSAGE = str.maketrans(_IN_MESSAGE)
+_PROPERTY = str.maketrans({**_IN_MESSAGE, ":": "%3A", ",": "%2C"})
+
+
+def to_annotations(results: Results) -> str:
+    lines = []
+    for finding in findings(results.steps):
+        step = finding.step
+        level = "error" if step.verdict is Verdict.REFUTED else "warning"
+        lines.append(_annotation(level, step, f"{step.verdict} [{finding.rule}]", finding.message()))
+    for problem in results.problems:
+        lines.append(_annotation("error" if problem.fatal else "warning", problem, "not audited", problem.message))
+    lines.append(_command("notice", {"title": "derivations"}, wording.tally(results.summary)))
+    return "".join(lines)
+
+
+def _annotation(level: str, item: Step | Problem, title: str, message: str) -> str:
+    properties: dict[str, object] = {"file": item.path}
+    if item.cell:
+        # GitHub counts the lines of a notebook's JSON, and we those of a cell.
+        message = f"{wording.place(None, item.cell, item.line)}: {message}"
+    elif isinstance(item, Problem):
+        properties |= {"line": item.line}
+    else:
+        # A column is allowed only on an annotation of one line.
+        column = item.column if item.line == item.end_line else None
+        properties |= {"line": item.line, "endLine": item.end_line, "col": column}
+    return _command(level, {**properties, "title": title}, message)
+
+
+def _command(name: str, properties: dict[str, object], message: str) -> str:
+    pairs = (f"{key}={harmless(str(value)).translate(_PROPERTY)}" for key, value in properties.items() if value)
+    return f"::{name} {','.join(pairs)}::{harmless(message).translate(_MESSAGE)}\n"
