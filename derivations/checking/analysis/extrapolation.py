@@ -47,8 +47,10 @@ def _epsilon(values: Sequence[Ball]) -> Ball:
 
 def geometric_limit(values: Sequence[Ball]) -> tuple[Ball, arb] | None:
     """The limit and its error, if the steps shrink. Without that test a divergent sequence would get a limit too."""
-    steps = [gap(a, b) for a, b in pairwise(values[-4:])]
-    if len(values) < 5 or not all(later < 0.95 * earlier for earlier, later in pairwise(steps)):
+    steps = [gap(a, b) for a, b in pairwise(values)]
+    start = max((k + 1 for k, (earlier, later) in enumerate(pairwise(steps)) if not later < 0.95 * earlier), default=0)
+    values = values[start:]
+    if len(values) < 5:
         return None
     noise = 64 * max(value.rad() for value in values)
     found = []
@@ -56,7 +58,8 @@ def geometric_limit(values: Sequence[Ball]) -> tuple[Ball, arb] | None:
         for length in range(3, len(values) - 1, 2):
             last, *others = (_epsilon(values[: len(values) - back][-length:]) for back in range(3))
             found.append((last, size(16 * max(gap(last, other) for other in others) + noise)))
-    return min(found, key=lambda pair: pair[1])
+    value, error = min(found, key=lambda pair: pair[1])
+    return (value, error) if gap(value, values[-1]) < gap(value, values[-2]) else None
 
 
 def _cut_off(position: int | arb, reach: float, bits: int) -> arb | float:

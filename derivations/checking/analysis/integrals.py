@@ -146,7 +146,7 @@ class _Tail:
             outcome = self._smooth(clear)
         if outcome.status is Status.DIVERGES or outcome.has_bits(self._bits // 2) or outcome.reason == NO_VALUE:
             return outcome
-        return better(outcome, self._oscillating(clear))
+        return better(self._oscillating(clear), outcome)
 
     def _head(self, reach: arb) -> Outcome:
         return integrate_finite(self._integrand, self._start, (self._origin + reach).mid(), self._breaks)
@@ -161,12 +161,11 @@ class _Tail:
         negligible = self._magnitude * tiny(self._bits + 6)
         if masses[-1] > negligible * tiny(600) and self._samples[-1][0] > _LADDER[-3]:
             return None
-        rising = [False, *(later > 2 * earlier for earlier, later in pairwise(masses))]
-        blurred = [
-            not self._probe(d).abs_lower() > 0 if rises else True
-            for (d, _), rises in zip(self._samples, rising, strict=True)
-        ]
-        last = max((k for k, mass in enumerate(masses) if mass > negligible or not blurred[k]), default=0)
+        last = 0
+        for k, (distance, _) in enumerate(self._samples[1:], 1):
+            rises = masses[k] > 2 * masses[k - 1] and distance * self._probe(distance).abs_lower() > 2 * masses[k - 1]
+            if rises or masses[k] > negligible:
+                last = k
         if last + 1 == len(masses):
             return None
         near, far = self._samples[last][0], self._samples[last + 1][0]
@@ -186,7 +185,7 @@ class _Tail:
             changes = [k + 1 for k, (a, b) in enumerate(pairwise(signs)) if a != b]
             if 0 < len(changes) <= 2:
                 clear = clear.max(_LADDER[changes[-1]])
-        shells = list(pairwise(_LADDER[0] * 2**k for k in range(self._bits // 3)))
+        shells = list(pairwise(_LADDER[0] * 2**k for k in range(max(self._bits // 3, 18))))
         samples = self._samples
         if oscillates:  # a sample may lie in a trough, so the few before it set the standard too
             samples = [(d, max(h for _, h in samples[max(k - 4, 0) : k + 1])) for k, (d, _) in enumerate(samples)]
@@ -224,7 +223,7 @@ class _Tail:
             return stop.outcome
         if dies or (len(swings) > 4 and all(b < 0.85 * a for a, b in zip(swings[-4:], swings[-2:], strict=False))):
             return total([head, rest])
-        if rest.settled and far >= near * (1 - tiny(24)) and swings[-1] > 0.95 * max(swings[-4:-1]):
+        if rest.settled and far >= near * (1 - tiny(24)) and swings[-1] > 0.6 * max(swings[-4:-1]):
             return diverges("the integral oscillates without settling")
         return unsettled("the integrand oscillates without dying away")
 

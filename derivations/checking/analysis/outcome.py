@@ -89,7 +89,7 @@ def total(outcomes: Iterable[Outcome]) -> Outcome:
 def better(first: Outcome, second: Outcome) -> Outcome:
     """The narrower of two results for one quantity, unless they contradict each other."""
     if not (first.settled and second.settled):
-        return second if second.status is not Status.UNSETTLED and not first.settled else first
+        return second if second.settled or first.status is Status.UNSETTLED is not second.status else first
     if not acb(first.value).overlaps(acb(second.value)):
         return unsettled("two numerical methods disagree")
     return first if first.value.rad() <= second.value.rad() else second
