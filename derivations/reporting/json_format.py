@@ -44,7 +44,8 @@ def _step(step: Step) -> dict[str, Any]:
 
 
 def _record(item: Any, without: str | None = None) -> dict[str, Any]:
-    return {name: _data(getattr(item, name)) for name in _field_names(type(item), without)}
+    kind: type = type(item)
+    return {name: _data(getattr(item, name)) for name in _field_names(kind, without)}
 
 
 @cache

@@ -137,7 +137,8 @@ class _Printer:
 
     def notes(self, margin: str, notes: Iterable[tuple[str, str]]) -> Iterator[str]:
         for label, text in notes:
-            yield f"{margin} {self.paint('=', _BLUE)} {self.paint(label, _BOLD) + ': ' if label else ''}{one_line(text)}"
+            lead = f"{self.paint(label, _BOLD)}: " if label else ""
+            yield f"{margin} {self.paint('=', _BLUE)} {lead}{one_line(text)}"
 
     def problem(self, problem: Problem) -> str:
         label = self.paint("error", _RED) if problem.fatal else self.paint("warning", _YELLOW)

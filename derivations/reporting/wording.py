@@ -1,11 +1,12 @@
 """What every format says of a step, in the same words. In prose, mathematics stands between dollars."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from derivations.results import Amendment, Problem, Step
 from derivations.verdict import Counterexample, Evidence, Premise, Region, Verdict
+from derivations.verified import Grade
 
 Kind = TypeVar("Kind", bound=Evidence)
 
@@ -18,6 +19,11 @@ MEANINGS = {
     Verdict.STATED: "a definition, a model or an equation to solve: nothing to check",
     Verdict.UNREAD: "not understood",
 }
+GRADES = {
+    Grade.WRONG_RESULT: "Wrong results",
+    Grade.SLIP: "Slips of notation",
+    Grade.MISSING_CONDITION: "Missing conditions",
+}
 MATHEMATICS = re.compile(r"(?<!\\)\$((?:[^$\\]|\\.)+)\$", re.DOTALL)
 _SIGNS = {"!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "approx": r"\approx", "?=": r"\overset{?}{=}"}
 
@@ -29,6 +35,18 @@ def sign(relation: str) -> str:
 def statement(step: Step | Amendment) -> str:
     """The step as LaTeX."""
     return " ".join(filter(None, (step.lhs, sign(step.relation), step.rhs)))
+
+
+def repaired(step: Step) -> str:
+    """The step as LaTeX, with its repair in place."""
+    lhs, rhs = (step.repair, step.rhs) if step.repaired_side == "lhs" else (step.lhs, step.repair)
+    return f"{lhs} {sign(step.relation)} {rhs}"
+
+
+def differs(printed: str, step: Step) -> bool:
+    """Whether what was checked would look any different from what was printed."""
+    layout = re.compile(r"[\s{}&]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])|\\[,;!]")
+    return layout.sub("", printed) != layout.sub("", statement(step))
 
 
 def without_dollars(prose: str) -> str:
@@ -92,8 +110,3 @@ def sentence(text: str) -> str:
     """A reason or a remark with a capital and a full stop."""
     first = text[:1].upper() if re.match(r"(?:[a-z]{2,}|a(?= [a-z]{2}))[ ,:-]", text + " ") else text[:1]
     return first + text[1:] + ("." if text and text[-1] not in ".?!" else "")
-
-
-def listed(items: Iterable[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last

@@ -1,0 +1,99 @@
+"""Evidence laid out for a reader, once for all the pages. Every string here is prose, with mathematics in dollars."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from derivations.reporting import wording
+from derivations.verdict import (
+    Agreement,
+    Comparison,
+    Counterexample,
+    Digits,
+    Evidence,
+    Fault,
+    Figure,
+    Measurement,
+    Obstacle,
+    Premise,
+    Proof,
+    Reading,
+    Region,
+)
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    label: str
+    text: str
+    steps: tuple[str, ...] = ()
+    values: tuple[tuple[str, str], ...] = ()  # a side's name, and its digits
+    rows: tuple[tuple[str, str, str, str, bool], ...] = ()  # setting, theory, simulation, bounds, within them
+    note: str = ""
+
+
+def exhibits(evidence: Iterable[Evidence], said: str = "") -> Iterator[Exhibit]:
+    """All but the figures, and but what the reason `said` has told the reader already."""
+    for item in evidence:
+        if (exhibit := _exhibit(item)) and (exhibit.steps or exhibit.text != wording.sentence(said)):
+            yield exhibit
+
+
+def figures_in(evidence: Iterable[Evidence]) -> list[Figure]:
+    return [item for item in evidence if isinstance(item, Figure)]
+
+
+def _exhibit(item: Evidence) -> Exhibit | None:
+    match item:
+        case Proof():
+            return Exhibit("Proof", wording.sentence(f"by {item.method}"), item.steps)
+        case Agreement():
+            where = f" at all {item.points} points tried" if item.points > 1 else ""
+            return Exhibit("Numerically", f"Holds to {item.digits} digits{where}.")
+        case Counterexample():
+            values = f"the left side is {_value(item.lhs)} and the right {_value(item.rhs)}, by {item.method}"
+            return Exhibit("Counterexample", wording.sentence(_at(item.point) + values))
+        case Digits():
+            agreement = f"the sides agree in {item.agreeing} of {item.digits} digits"
+            sides = (("left", item.lhs), ("right", item.rhs))
+            return Exhibit("Digits", wording.sentence(_at(item.point) + agreement), values=sides)
+        case Comparison():
+            chance = f"A right prediction falls outside with probability at most {_number(item.false_alarm, 2)}."
+            rows, note = tuple(map(_row, item.measurements)), f"{wording.sentence(item.bound)} {chance}"
+            return Exhibit("Simulation", wording.sentence(item.experiment), rows=rows, note=note)
+        case Fault():
+            return Exhibit("Fault", wording.sentence(item.detail))
+        case Obstacle():
+            return Exhibit("Obstacle", wording.sentence(item.reason))
+        case Region():
+            return Exhibit("Region", f"It does hold for ${item.holds_for}$.")
+        case Reading():
+            return Exhibit("Read as", f"${item.latex}$", note=" ".join(map(wording.sentence, item.choices)))
+        case Premise():
+            return Exhibit("Given", wording.premise(item))
+    return None
+
+
+def _at(point: Mapping[str, str]) -> str:
+    return f"at {', '.join(f'${name}$ = {_value(value)}' for name, value in point.items())}, " if point else ""
+
+
+def _value(text: str) -> str:
+    return re.sub(r"(?<![\da-z])-", "−", text)
+
+
+def _row(measurement: Measurement) -> tuple[str, str, str, str, bool]:
+    numbers = (measurement.predicted, measurement.observed, measurement.lower, measurement.upper)
+    # Enough figures to tell the bounds apart, and to see that a value outside them is outside.
+    apart = {*numbers[2:], *(() if measurement.holds else numbers[1:2])}
+    figures = next((n for n in range(4, 10) if len({f"{value:.{n - 1}g}" for value in apart}) == len(apart)), 10)
+    predicted, observed, lower, upper = (_number(value, figures) for value in numbers)
+    return measurement.setting, predicted, observed, f"{lower} to {upper}", measurement.holds
+
+
+def _number(value: float, figures: int) -> str:
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    mantissa, _, exponent = f"{value:.{figures}g}".partition("e")
+    return rf"${mantissa} \times 10^{{{int(exponent)}}}$" if exponent else mantissa.replace("-", "−")

@@ -1,0 +1,102 @@
+"""Figures as SVG: the same bytes each time, and within a page in the colours of its theme."""
+
+import io
+import re
+import warnings
+from typing import Any
+
+import matplotlib.figure
+import matplotlib.style
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.mathtext import MathTextParser
+
+from derivations.reporting import wording
+from derivations.reporting.plain import one_line
+from derivations.verdict import Figure, Series
+
+_INK, _RULE = "#23211d", "#8d887d"
+_COLOURS = ("#1f5fa8", "#c2451e", "#1d7a55", "#8a4fa8", "#a87800", "#3a8ea0")
+# Series differ in shape as well, for print and for readers who do not tell the colours apart.
+_MARKERS = "os^Dv<"
+_THEME = {_INK: "ink", _RULE: "axis", **{colour: f"series-{k}" for k, colour in enumerate(_COLOURS)}}
+_STYLE: dict[str, Any] = {
+    "svg.hashsalt": "derivations",
+    "font.family": "STIXGeneral",
+    "mathtext.fontset": "stix",
+    "font.size": 12,
+    "axes.formatter.use_mathtext": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.7,
+    "legend.frameon": False,
+    "legend.fontsize": 11.5,
+    "legend.columnspacing": 1.4,
+    "lines.linewidth": 1.5,
+    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), _INK),
+    **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), _RULE),
+}
+
+
+def to_svg(figure: Figure) -> str:
+    """A file of its own, on white, since it cannot know the page behind it."""
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
+        labels = [one_line(series.label) for series in figure.series if series.label]
+        columns = max(1, min(len(labels), 3, 64 // (6 + max(map(_printed_length, labels), default=0))))
+        height = (3.7 if figure.equal_axes else 3.1) + 0.24 * -(-len(labels) // columns)
+        canvas = matplotlib.figure.Figure(figsize=(5.6, height), layout="constrained", facecolor="white")
+        _plot(canvas.add_subplot(facecolor="none"), figure)
+        if labels:
+            canvas.legend(loc="outside lower center", ncols=columns)
+        file = io.StringIO()
+        canvas.savefig(file, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    svg = re.sub(r"<!--.*?-->|<defs>\s*<style.*?</defs>", "", file.getvalue(), flags=re.DOTALL)
+    svg = re.sub(r"(?<=\.\d\d)\d+(?=[ \n]+[-\dLMCQz\"])(?![^<>(]*\))", "", svg[svg.index("<svg") :])
+    return re.sub(r"\s+", " ", svg).replace("> <", "><").strip() + "\n"
+
+
+def inline(svg: str, name: str, description: str) -> Markup:
+    """The same figure for a page, with ids of its own and no background."""
+    svg = re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{name}-", svg).replace("fill: #ffffff", "fill: none")
+    svg = re.sub("|".join(_THEME), lambda colour: f"var(--{_THEME[colour[0]]})", svg)
+    label = Markup('<svg role="img" aria-label="{}"').format(one_line(wording.without_dollars(description)))
+    return label + Markup(svg.removeprefix("<svg"))
+
+
+def _plot(axes: Axes, figure: Figure) -> None:
+    axes.set(xscale=figure.x_scale, yscale=figure.y_scale, xlabel=_label(figure.x_label), ylabel=_label(figure.y_label))
+    if figure.equal_axes:
+        axes.set_aspect("equal")
+    colour = -1
+    for k, series in enumerate(figure.series):
+        # A band, or a series with no name of its own, belongs to the series before it.
+        colour += k == 0 or bool(series.label and series.style != "band")
+        _draw(axes, series, colour % len(_COLOURS))
+
+
+def _draw(axes: Axes, series: Series, k: int) -> None:
+    common: dict[str, Any] = {"color": _COLOURS[k], "label": _label(series.label)}
+    if series.style == "area":
+        axes.fill(series.x, series.y, alpha=0.22, linewidth=0, **common)
+    elif series.style == "band":
+        axes.fill_between(series.x, series.lower, series.upper, alpha=0.18, linewidth=0, **common)
+    elif series.style == "points":
+        axes.plot(series.x, series.y, _MARKERS[k], markersize=4 if len(series.x) < 100 else 1.5, zorder=3, **common)
+        if series.lower:
+            axes.vlines(series.x, series.lower, series.upper, color=_COLOURS[k], linewidth=0.9)
+    else:
+        axes.plot(series.x, series.y, "--" if series.style == "dashed" else "-", **common)
+
+
+def _label(prose: str) -> str:
+    """Mathematics that matplotlib cannot set is shown as source."""
+    text = one_line(prose)
+    try:
+        MathTextParser("path").parse(text)
+    except ValueError:
+        return text.replace("$", "")
+    return text
+
+
+def _printed_length(label: str) -> int:
+    return len(re.sub(r"[${}^_]", "", re.sub(r"\\[A-Za-z]+", "x", label)))

@@ -1,0 +1,94 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from derivations.reporting.latex import for_github, tidy
+from derivations.reporting.markdown import prose
+from derivations.reporting.mathml import typeset
+
+
+def tree(latex):
+    return ElementTree.fromstring(f"<p>{typeset(latex, True)}</p>".replace("&nbsp;", " "))
+
+
+def letters(latex):
+    return "".join(tree(latex).itertext())
+
+
+@pytest.mark.parametrize(
+    ("typed", "tidied"),
+    [
+        (r"\begin{eqnarray*} a &=& b \\[2pt] &<& c \end{eqnarray*}", r"\begin{aligned} a &= b \\ &< c \end{aligned}"),
+        (r"\begin{equation} a = b \label{eq:{1}} \nonumber % why" "\n" r"\end{equation}", "a = b"),
+        (r"&=& \sin x \\", r"= \sin x"),
+        (r"a \\ b", r"\begin{gathered}a \\ b\end{gathered}"),
+        (r"\text{if $x_{1}$ is}", r"{\text{if } x_{1} \text{ is}}"),
+        (r"\begin{matrix} a & b & c \end{matrix}", r"\begin{matrix} a & b & c \end{matrix}"),
+        (r"5\% + \color{red} x", r"5\% + x"),
+    ],
+)
+def test_layout_is_rewritten(typed, tidied):
+    assert tidy(typed) == tidied
+
+
+def test_an_alignment_is_a_table_with_no_numbers_of_its_own():
+    table = tree(r"\begin{align} a &= b \\ &= c \end{align}").find(".//mtable")
+    assert table.get("class") == "aligned"
+    assert [["".join(cell.itertext()) for cell in row] for row in table] == [["a", "=b"], ["", "=c"]]
+
+
+@pytest.mark.parametrize(
+    ("latex", "shown"),
+    [
+        (r"\mathbf{Wx} \boldsymbol\omega", "𝐖𝐱𝝎"),
+        (r"\mathcal L \mathbb R \mathfrak g", "ℒℝ𝔤"),
+        (r"\bigl\{ a < b \bigr\rangle", "{a<b⟩"),
+        (r"\text{<b>&amp;</b>}", "<b>&amp;</b>"),
+    ],
+)
+def test_letters_are_those_that_a_browser_draws(latex, shown):
+    assert letters(latex) == shown
+
+
+def test_a_line_may_break_before_a_sign_outside_brackets():
+    assert ["".join(line.itertext()) for line in tree("-a + (b + c) = -d")] == ["−a", "+(b+c)", "=−d"]
+
+
+@pytest.mark.parametrize("latex", [r"\left( <i>", "x^", "{" * 5000, "x" * 20_001, r"\def\a{\a\a}\a"], ids=range(5))
+def test_what_cannot_be_converted_is_shown_as_source(latex):
+    assert (tree(latex)[0].tag, letters(latex)) == ("code", latex)
+
+
+PIECES = [
+    *(r"\text{", r"\href{", r"\style{", r"\class{", r"\unicode{", r"\hspace{", r"\verb|", r"\frac", r"\color{", "$"),
+    *("{", "}", "}", "^", "&", r"\\", "<script>", "</math>", '" onclick="', "javascript:", "&#x3c;", "x", "\x1b"),
+]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join))
+def test_no_formula_brings_markup_of_its_own(latex):
+    for element in list(tree(latex).iter())[1:]:
+        assert element.tag == "code" or re.fullmatch("m[a-z]+", element.tag)
+        assert not [name for name in element.attrib if name.startswith("on") or name in ("href", "style", "src")]
+
+
+def test_github_gets_no_macro_that_it_refuses_and_no_bar():
+    written = for_github(r"\operatorname{sgn} |x| < \|y\| \phantom{0}")
+    assert written == r"\mathop{\mathrm{sgn}}\nolimits  \vert x\vert  \lt  \Vert y\Vert  {}"
+
+
+@pytest.mark.parametrize(
+    ("words", "written"),
+    [
+        ("the $n$th a_b", r"the $`n`$ th a\_b"),
+        ("non-$x_i$ ($y$)", "non- $`x_i`$ ($`y`$)"),
+        ("5$ | <b>", r"5<span>$</span> \| \<b\>"),
+        ("1. no list", r"1\. no list"),
+        ("- no list", r"\- no list"),
+    ],
+)
+def test_prose_stays_prose_in_markdown(words, written):
+    assert prose(words) == written
