@@ -9,10 +9,48 @@ from typing import TYPE_CHECKING, Any
 from derivations.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from derivations.encoding.entries import Article as Article
+    from derivations.encoding.entries import Claim as Claim
+    from derivations.encoding.entries import Correction as Correction
+    from derivations.encoding.entries import Definition as Definition
+    from derivations.encoding.entries import Derivation as Derivation
+    from derivations.encoding.entries import Model as Model
+    from derivations.encoding.entries import Simulation as Simulation
+    from derivations.encoding.notation import Covariance as Covariance
+    from derivations.encoding.notation import Equal as Equal
+    from derivations.encoding.notation import Expectation as Expectation
+    from derivations.encoding.notation import Normal as Normal
+    from derivations.encoding.notation import Observable as Observable
+    from derivations.encoding.notation import RegionIntegral as RegionIntegral
+    from derivations.encoding.notation import Variance as Variance
+    from derivations.encoding.premises import evaluate as evaluate
     from derivations.errors import DerivationsError as DerivationsError
+    from derivations.verdict import Figure as Figure
+    from derivations.verdict import Series as Series
     from derivations.verdict import Verdict as Verdict
+    from derivations.verified import Grade as Grade
+    from derivations.verified import Remark as Remark
 
 _HOMES = {
+    "Article": "derivations.encoding.entries",
+    "Claim": "derivations.encoding.entries",
+    "Correction": "derivations.encoding.entries",
+    "Definition": "derivations.encoding.entries",
+    "Derivation": "derivations.encoding.entries",
+    "Model": "derivations.encoding.entries",
+    "Simulation": "derivations.encoding.entries",
+    "Covariance": "derivations.encoding.notation",
+    "Equal": "derivations.encoding.notation",
+    "Expectation": "derivations.encoding.notation",
+    "Normal": "derivations.encoding.notation",
+    "Observable": "derivations.encoding.notation",
+    "RegionIntegral": "derivations.encoding.notation",
+    "Variance": "derivations.encoding.notation",
+    "evaluate": "derivations.encoding.premises",
+    "Figure": "derivations.verdict",
+    "Series": "derivations.verdict",
+    "Grade": "derivations.verified",
+    "Remark": "derivations.verified",
     "DerivationsError": "derivations.errors",
     "Verdict": "derivations.verdict",
 }

@@ -1,6 +1,6 @@
 """The kinds of evidence, and the one rule that leads from evidence to a verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import ClassVar
@@ -119,6 +119,14 @@ class Series:
     style: str = "line"  # "line", "dashed", "points", "area" (a filled polygon) or "band" (from `lower` to `upper`)
     lower: tuple[float, ...] = ()
     upper: tuple[float, ...] = ()
+
+    @classmethod
+    def of(cls, label: str, x: Iterable[float], y: Iterable[float], style: str = "line") -> "Series":
+        """From any sequences of numbers, rounded to the six digits that are more than a plot can show."""
+        xs, ys = (tuple(float(f"{float(value):.6g}") for value in values) for values in (x, y))
+        if len(xs) != len(ys):
+            raise ValueError(f"the series {label!r} has {len(xs)} values of x and {len(ys)} of y")
+        return cls(label, xs, ys, style)
 
 
 @dataclass(frozen=True)

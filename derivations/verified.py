@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from derivations.results import Step
+from derivations.verdict import Verdict
 
 
 class Grade(StrEnum):
@@ -30,6 +31,13 @@ class Entry:
     why: str = ""  # what went wrong, and why it matters
     remarks: tuple[Remark, ...] = ()
     open: bool = False  # recorded as an open question
+
+    @property
+    def settled(self) -> bool:
+        """It holds, asserts nothing, is refuted with a correction that holds, or is recorded as open."""
+        step = self.step
+        mended = step.correction is not None and step.correction.verdict.confirms
+        return step.verdict.confirms or step.verdict is Verdict.STATED or mended or self.open
 
 
 @dataclass(frozen=True)

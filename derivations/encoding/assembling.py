@@ -1,0 +1,52 @@
+"""Verify every entry of some sources on all cores, and put the results together as a report."""
+
+import platform
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from itertools import count, islice
+
+from derivations.checking.statistics import FALSE_ALARM
+from derivations.encoding.tasks import Outline, Place, verify_at
+from derivations.encoding.verifying import Settings
+from derivations.running import run_all
+from derivations.verified import Entry, Report
+from derivations.version import __version__
+
+_LIBRARIES = ("sympy", "mpmath", "python-flint", "numpy", "scipy")
+
+
+def assemble(
+    outlines: Sequence[Outline],
+    settings: Settings,
+    *,
+    seconds: float,
+    jobs: int | None,
+    watch: Callable[[Iterable[Entry], int], Iterator[Entry]],
+) -> Report:
+    """`watch` passes the entries on as they are finished, and is told how many there will be."""
+    sections = [section for outline in outlines for section in outline.sections]
+    places = list(_named_apart(place for _, inside in sections for place in inside))
+    share = replace(settings, false_alarm=FALSE_ALARM / max(sum(place.simulated for place in places), 1))
+    tasks = [(place, share) for place in places]
+    entries = iter(list(watch(run_all(verify_at, tasks, jobs=jobs, seconds=seconds), len(tasks))))
+    return Report(
+        title="; ".join(outline.title for outline in outlines),
+        introduction="\n\n".join(outline.introduction for outline in outlines if outline.introduction),
+        sections=tuple(replace(section, entries=tuple(islice(entries, len(inside)))) for section, inside in sections),
+        seed=settings.seed,
+        digits=settings.digits or 0,
+        versions={
+            "derivations": __version__,
+            "Python": platform.python_version(),
+            **{name: version(name) for name in _LIBRARIES},
+        },
+    )
+
+
+def _named_apart(places: Iterable[Place]) -> Iterator[Place]:
+    taken: set[str] = set()
+    for place in places:
+        names = (place.name if k == 1 else f"{place.name}-{k}" for k in count(1))
+        taken.add(name := next(name for name in names if name not in taken))
+        yield replace(place, name=name)

@@ -1,0 +1,241 @@
+"""The parts of an encoded derivation. They record what a page says, and never whether it is right."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+import sympy
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+from sympy.core.function import AppliedUndef
+
+from derivations.checking.statistics import STATISTICS
+from derivations.encoding.notation import Equal, Expression
+from derivations.errors import DerivationsError
+from derivations.formula.conversion import from_sympy
+from derivations.formula.tree import Head
+from derivations.verdict import Figure
+from derivations.verified import Grade, Remark
+
+Point = Mapping[Expression, Any]
+_CONDITIONS = (Head.RELATION, Head.AND, Head.OR, Head.MEMBER, Head.DISTRIBUTED, Head.PROPERTY)
+
+
+def _caller() -> tuple[str, int]:
+    """The file and line at which an entry is being written."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__") in (__name__, "dataclasses"):
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno
+
+
+def _require(name: str, value: object, kind: Any, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise DerivationsError(f"{name} must be {wanted}, not {value!r}")
+
+
+def _require_each(name: str, values: Any, kind: Any, wanted: str) -> None:
+    _require(name, values, list | tuple, "a list")
+    for value in values:
+        _require(f"each of {name}", value, kind, wanted)
+
+
+def _require_relation(statement: object) -> None:
+    if isinstance(statement, bool | sympy.logic.boolalg.BooleanAtom):
+        raise DerivationsError(
+            f"the statement became {statement} before it could be checked: "
+            "write derivations.Equal(a, b) for a == b or Eq(a, b), and Lt(a, b, evaluate=False) for a < b"
+        )
+    _require("a statement", statement, sympy.Rel, "a SymPy relation, such as Equal(a, b) or a < b")
+    from_sympy(statement)
+
+
+def _require_assumptions(name: str, assumptions: Any) -> None:
+    _require_each(name, assumptions, sympy.Basic | Definition, "a SymPy condition or a Definition")
+    for assumption in assumptions:
+        if assumption is sympy.false:
+            raise DerivationsError(f"one of {name} is false, given how its symbols were declared")
+        if isinstance(assumption, sympy.Basic) and from_sympy(assumption).head not in _CONDITIONS:
+            raise DerivationsError(f"each of {name} must be a condition, not {assumption}")
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """An experiment that measures a claim's left side. The prediction is always computed from its right side.
+
+    At each point of `at`, `experiment(rng, **premises)` returns independent samples, with every SymPy expression among
+    the premises made a number. `given` defines what the claim leaves general, such as an unknown function.
+    """
+
+    description: str
+    experiment: Callable[..., ArrayLike]
+    premises: Mapping[str, Any] = field(default_factory=dict)
+    _: KW_ONLY
+    at: Sequence[Point] = ({},)
+    statistic: str = "mean"
+    given: Sequence[Definition] = ()
+    allowance: Expression = 0
+    allowance_for: str = ""
+
+    def __post_init__(self) -> None:
+        _require("a simulation's description", self.description, str, "text")
+        _require("the experiment", self.experiment, Callable, "a function")
+        _require("premises", self.premises, Mapping, "a dictionary of the experiment's arguments")
+        _require_each("at", self.at, Mapping, "a dictionary from symbols to numbers")
+        _require_each("given", self.given, Definition, "a Definition")
+        _require_each("the keys in at", [key for point in self.at for key in point], sympy.Symbol, "a symbol")
+        if not self.at:
+            raise DerivationsError("at must hold at least one point")
+        if self.statistic not in STATISTICS:
+            raise DerivationsError(f"statistic must be one of {', '.join(STATISTICS)}, not {self.statistic!r}")
+        if self.allowance != 0 and not self.allowance_for:
+            raise DerivationsError("an allowance needs its reason: add allowance_for='...'")
+
+
+@dataclass(frozen=True)
+class Correction:
+    """What a claim should say. It is checked if the claim is refuted, and by the same simulation if that applies."""
+
+    statement: Expression
+    _: KW_ONLY
+    why: str = ""
+    grade: Grade = Grade.WRONG_RESULT
+
+    def __post_init__(self) -> None:
+        _require_relation(self.statement)
+        _require("why", self.why, str, "text")
+        _require("grade", self.grade, Grade, "a derivations.Grade")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """`line` is a line of the source, or a first and last; `printed` is the formula there, in LaTeX."""
+
+    title: str = ""
+    line: int | tuple[int, int] | None = None
+    printed: str = ""
+    remarks: Sequence[str | Remark] = ()
+    figures: Sequence[Callable[[Generator], Figure]] = ()
+    origin: tuple[str, int] = field(default_factory=_caller, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        _require_relation(self.relation)
+        _require("title", self.title, str, "text")
+        _require("printed", self.printed, str, "LaTeX text")
+        _require_each("remarks", self.remarks, str | Remark, "text or a Remark")
+        _require_each("figures", self.figures, Callable, "a function from a random generator to a Figure")
+        match self.line:
+            case None:
+                pass
+            case int(first) if first >= 1:
+                pass
+            case (int(first), int(last)) if 1 <= first <= last:
+                pass
+            case _:
+                raise DerivationsError(f"line must be a number from 1, or a pair (first, last), not {self.line!r}")
+
+    @property
+    def relation(self) -> Expression:
+        raise NotImplementedError
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        line = self.line or self.origin[1]
+        return (line, line) if isinstance(line, int) else (line[0], line[1])
+
+
+@dataclass(frozen=True)
+class Definition(Entry):
+    """Gives a symbol, a function `f(t)` or a term `z[k]` its meaning throughout a derivation."""
+
+    name: Expression
+    value: Expression
+
+    @property
+    def relation(self) -> Expression:
+        _require("what is defined", self.name, sympy.Symbol | sympy.Indexed | AppliedUndef, "a symbol, f(t) or z[k]")
+        return Equal(self.name, self.value)
+
+
+@dataclass(frozen=True)
+class Model(Entry):
+    """An equation that the source sets up and does not assert. It is listed, and nothing rests on it."""
+
+    statement: Expression
+
+    @property
+    def relation(self) -> Expression:
+        return self.statement
+
+
+@dataclass(frozen=True)
+class Claim(Entry):
+    """A relation that the source asserts. One that is `open` is checked too, but may stay undecided."""
+
+    statement: Expression
+    _: KW_ONLY
+    assuming: Sequence[Expression | Definition] = ()
+    correction: Correction | None = None
+    simulation: Simulation | None = None
+    open: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_assumptions("assuming", self.assuming)
+        _require("correction", self.correction, Correction | None, "a Correction")
+        _require("simulation", self.simulation, Simulation | None, "a Simulation")
+        if self.simulation and self.statement.rel_op != "==":
+            raise DerivationsError("a simulation measures the left side of an equation, and this claim is not one")
+
+    @property
+    def relation(self) -> Expression:
+        return self.statement
+
+    @property
+    def result(self) -> Expression:
+        """The right side, as corrected if it has been: what later lines should build on."""
+        return (self.correction or self).statement.rhs
+
+
+class Derivation:
+    """A section of a report. Each claim takes from `assuming` and the section's definitions those that bear on it.
+
+    `indices` are the letters that are checked for an index out of place.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        *entries: Entry,
+        introduction: str = "",
+        assuming: Sequence[Expression | Definition] = (),
+        indices: Sequence[Expression] = (),
+    ) -> None:
+        _require("a derivation's first argument", title, str, "its title")
+        _require("introduction", introduction, str, "text")
+        _require_each("a derivation's entries", entries, Entry, "a Claim, Definition or Model")
+        _require_assumptions("assuming", assuming)
+        _require_each("indices", indices, sympy.Symbol | sympy.Idx, "a symbol")
+        if not entries:
+            raise DerivationsError(f"the derivation {title!r} has no entries")
+        self.title, self.entries, self.introduction, self.indices = title, entries, introduction, indices
+        self.assuming = (*assuming, *(entry for entry in entries if isinstance(entry, Definition)))
+        names = [item.name for item in self.assuming if isinstance(item, Definition)]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise DerivationsError(f"{twice[0]} is defined twice in {title!r}: make one of them a Claim")
+
+
+class Article:
+    """Derivations that check one text. `source` is its name, and `sha256` the digest of the version that was read."""
+
+    def __init__(
+        self, title: str, *derivations: Derivation, introduction: str = "", source: str = "", sha256: str = ""
+    ) -> None:
+        for name, text in {"title": title, "introduction": introduction, "source": source, "sha256": sha256}.items():
+            _require(f"an article's {name}", text, str, "text")
+        _require_each("an article's parts", derivations, Derivation, "a Derivation")
+        self.title, self.derivations, self.introduction = title, derivations, introduction
+        self.source, self.sha256 = source, sha256
