@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from derivations.reporting import wording
@@ -33,8 +33,10 @@ class Exhibit:
     note: str = ""
 
 
-def exhibits(evidence: Iterable[Evidence], said: str = "") -> Iterator[Exhibit]:
+def exhibits(evidence: Sequence[Evidence], said: str = "") -> Iterator[Exhibit]:
     """All but the figures, and but what the reason `said` has told the reader already."""
+    if premises := [wording.premise(item) for item in evidence if isinstance(item, Premise)]:
+        yield Exhibit("Given", ";\u2002".join(premises) + ".")
     for item in evidence:
         if (exhibit := _exhibit(item)) and (exhibit.steps or exhibit.text != wording.sentence(said)):
             yield exhibit
@@ -70,8 +72,6 @@ def _exhibit(item: Evidence) -> Exhibit | None:
             return Exhibit("Region", f"It does hold for ${item.holds_for}$.")
         case Reading():
             return Exhibit("Read as", f"${item.latex}$", note=" ".join(map(wording.sentence, item.choices)))
-        case Premise():
-            return Exhibit("Given", wording.premise(item))
     return None
 
 

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import matplotlib.figure
@@ -10,6 +11,7 @@ import matplotlib.style
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.mathtext import MathTextParser
+from matplotlib.ticker import MaxNLocator
 
 from derivations.reporting import wording
 from derivations.reporting.plain import one_line
@@ -19,6 +21,7 @@ _INK, _RULE = "#23211d", "#8d887d"
 _COLOURS = ("#1f5fa8", "#c2451e", "#1d7a55", "#8a4fa8", "#a87800", "#3a8ea0")
 # Series differ in shape as well, for print and for readers who do not tell the colours apart.
 _MARKERS = "os^Dv<"
+_DASHES: tuple[tuple[float, ...], ...] = ((), (7, 1.2), (1, 1.2), (5, 1.2, 1, 1.2))
 _THEME = {_INK: "ink", _RULE: "axis", **{colour: f"series-{k}" for k, colour in enumerate(_COLOURS)}}
 _STYLE: dict[str, Any] = {
     "svg.hashsalt": "derivations",
@@ -43,7 +46,7 @@ def to_svg(figure: Figure) -> str:
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
         labels = [one_line(series.label) for series in figure.series if series.label]
         columns = max(1, min(len(labels), 3, 64 // (6 + max(map(_printed_length, labels), default=0))))
-        height = (3.7 if figure.equal_axes else 3.1) + 0.24 * -(-len(labels) // columns)
+        height = _height(figure) + 0.24 * -(-len(labels) // columns)
         canvas = matplotlib.figure.Figure(figsize=(5.6, height), layout="constrained", facecolor="white")
         _plot(canvas.add_subplot(facecolor="none"), figure)
         if labels:
@@ -63,29 +66,57 @@ def inline(svg: str, name: str, description: str) -> Markup:
     return label + Markup(svg.removeprefix("<svg"))
 
 
+def _height(figure: Figure) -> float:
+    """In inches. With equal axes it follows the shape of the data."""
+    if not figure.equal_axes:
+        return 3.1
+    xs, ys = ([value for series in figure.series for value in getattr(series, axis)] or [0] for axis in "xy")
+    return min(3.7, 0.5 + 5 * (max(ys) - min(ys)) / (max(xs) - min(xs) or 1))
+
+
 def _plot(axes: Axes, figure: Figure) -> None:
     axes.set(xscale=figure.x_scale, yscale=figure.y_scale, xlabel=_label(figure.x_label), ylabel=_label(figure.y_label))
     if figure.equal_axes:
         axes.set_aspect("equal")
-    colour = -1
-    for k, series in enumerate(figure.series):
-        # A band, or a series with no name of its own, belongs to the series before it.
-        colour += k == 0 or bool(series.label and series.style != "band")
-        _draw(axes, series, colour % len(_COLOURS))
+    if not (figure.x_label or figure.y_label):
+        axes.set_axis_off()
+    elif figure.x_scale == "linear" and all(float(x).is_integer() for series in figure.series for x in series.x):
+        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=(1, 2, 5, 10), integer=True))
+    styles = [series.style for series in figure.series]
+    # Curves differ in their dashes, unless their points or their places already tell them apart.
+    dashes = _DASHES if axes.axison and "points" not in styles else _DASHES[:1]
+    for series, k in zip(figure.series, _families(styles), strict=True):
+        colour = _RULE if k is None else _COLOURS[k % len(_COLOURS)]
+        _draw(axes, series, colour, _MARKERS[(k or 0) % len(_MARKERS)], dashes[(k or 0) % len(dashes)])
 
 
-def _draw(axes: Axes, series: Series, k: int) -> None:
-    common: dict[str, Any] = {"color": _COLOURS[k], "label": _label(series.label)}
+def _families(styles: list[str]) -> Iterator[int | None]:
+    """A number for each series. A curve shares one with its band and its points; a lone dashed guide gets None."""
+    family = -1
+    for before, style, after in zip(["", *styles], styles, [*styles[1:], ""], strict=False):
+        rival = (before, style, after) == ("line", "dashed", "points")
+        if style == "dashed" and styles.count(style) == 1 and not rival:
+            yield None
+            continue
+        measured = style == "points" and before in ("line", "dashed", "band") and after != "points"
+        family += family < 0 or not (rival or measured or style == "band")
+        yield family
+
+
+def _draw(axes: Axes, series: Series, colour: str, marker: str, dashes: tuple[float, ...]) -> None:
+    common: dict[str, Any] = {"color": colour, "label": _label(series.label)}
     if series.style == "area":
-        axes.fill(series.x, series.y, alpha=0.22, linewidth=0, **common)
+        axes.fill(series.x, series.y, alpha=0.2, linewidth=0, **common)
     elif series.style == "band":
         axes.fill_between(series.x, series.lower, series.upper, alpha=0.18, linewidth=0, **common)
     elif series.style == "points":
-        axes.plot(series.x, series.y, _MARKERS[k], markersize=4 if len(series.x) < 100 else 1.5, zorder=3, **common)
+        axes.plot(series.x, series.y, marker, markersize=4.5 if len(series.x) < 60 else 2.5, zorder=3, **common)
         if series.lower:
-            axes.vlines(series.x, series.lower, series.upper, color=_COLOURS[k], linewidth=0.9)
+            axes.vlines(series.x, series.lower, series.upper, color=colour, linewidth=0.9)
+    elif series.style == "dashed":
+        axes.plot(series.x, series.y, "--", linewidth=1.1, **common)
     else:
-        axes.plot(series.x, series.y, "--" if series.style == "dashed" else "-", **common)
+        axes.plot(series.x, series.y, dashes=dashes, **common)
 
 
 def _label(prose: str) -> str:

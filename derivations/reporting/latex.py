@@ -25,6 +25,7 @@ _REWRITES = [
         (r"\\(?:eqref|ref|cref)\s*\{([^{}]*)\}", r"\\text{(\1)}"),
         (rf"\\(?:short)?intertext\s*({_BRACED})", r"\\\\ &\\text\1\\\\ "),
         (r"\\(?:mbox|hbox|textnormal|textrm|textup)(?![A-Za-z])", r"\\text"),
+        (r"\\pmod\s*(\{[^{}]*\}|\w)", r"\\quad(\\mathrm{mod}\\ \1)"),
         (r"\\bm(?![A-Za-z])", r"\\boldsymbol"),
         (r"\\(?:mathds|mathbbm)(?![A-Za-z])", r"\\mathbb"),
     )

@@ -27,6 +27,8 @@ _CLASSES = {"mtable": {"aligned", "gathered"}, "mi": {"unknown"}}
 _clean = nh3.Cleaner(tags=_ELEMENTS, attributes={"*": _ATTRIBUTES}, allowed_classes=_CLASSES).clean
 # latex2mathml would expand these itself, with no bound on the size of the result.
 _DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|DeclareMathOperator)(?![A-Za-z])")
+_SIGNS = {r"\sim": "∼", ":=": "≔", "=:": "≕", r"\coloneqq": "≔", r"\not=": "≠"}
+_MISDRAWN = re.compile(r"\\(?:sim|coloneqq)(?![A-Za-z])|(?<!\\): ?=|= ?:|\\not ?=")
 
 
 @lru_cache(maxsize=4096)
@@ -44,9 +46,10 @@ def typeset(latex: str, display: bool = False) -> Markup:
 def _converted(latex: str) -> Element | None:
     if len(latex) > FORMULA_CHARACTERS or _DEFINITION.search(latex):
         return None
-    # The converter knows `aligned` as `split`, and we know its tables again by their rows.
+    # The converter knows these two layouts under other names.
     latex = re.sub(r"(?<=\\begin\{)aligned|(?<=\\end\{)aligned", "split", tidy(latex))
     latex = re.sub(r"(?<=\\begin\{)gathered|(?<=\\end\{)gathered", "displaylines", latex)
+    latex = _MISDRAWN.sub(lambda typed: _SIGNS[typed[0].replace(" ", "")], latex)
     try:
         root = convert_to_element(latex or "{}")[0]
         polish(root)

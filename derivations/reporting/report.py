@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from derivations.reporting import figures
+from derivations.reporting import figures, wording
 from derivations.reporting.audit_page import view
 from derivations.reporting.exhibits import figures_in
 from derivations.reporting.json_format import to_json
 from derivations.reporting.markdown import render_markdown
 from derivations.reporting.pages import render_html
 from derivations.results import Results
-from derivations.verdict import Verdict
+from derivations.verdict import Figure, Premise, Verdict
 from derivations.verified import Entry, Grade, Report
+
+_LAYOUT = re.compile(r"[\s{}&]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])|\\[,;!]")
 
 
 class Plate(NamedTuple):
@@ -46,6 +48,24 @@ class Item:
         if step.line < 1:
             return ""
         return f"line {step.line}" if step.end_line <= step.line else f"lines {step.line}–{step.end_line}"
+
+    @property
+    def formulas(self) -> list[tuple[str, str]]:
+        """The entry as printed and as it was checked, each with its label. Where the two look alike, just one."""
+        step, printed = self.entry.step, self.entry.printed.strip()
+        checked = wording.statement(step)
+        if not printed:
+            return [("As claimed", checked)]
+        if printed.startswith("="):
+            printed = f"{step.lhs} {printed}"
+        if _LAYOUT.sub("", checked) in _LAYOUT.sub("", printed):
+            return [("As printed", printed)]
+        return [("As printed", printed), ("Taken as", checked)]
+
+    @property
+    def explained(self) -> bool:
+        """Whether the evidence says all that the reason would."""
+        return not self.entry.open and any(not isinstance(item, Premise | Figure) for item in self.entry.step.evidence)
 
 
 class Finding(NamedTuple):

@@ -12,20 +12,24 @@ from latex2mathml.symbols_parser import convert_symbol
 _SCRIPTS = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _LIMITS = dict(zip(_SCRIPTS[:3], _SCRIPTS[3:], strict=True))
 _OPENING, _CLOSING = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
-_RELATIONS = frozenset("=<>≤≥≠≈≡∼≃∝⇒⇔⟹⟺")
+_RELATIONS = frozenset("=<>≤≥≠≈≡∼≃∝⇒⇔⟹⟺≔≕")
 _SIGNS = frozenset("+−±∓")
 _TIGHT = frozenset("|‖/.′″‴!∂∇∀∃")
 _PRIMES = frozenset("′″‴")
-_ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "˙": "\u0307", "¨": "\u0308", "ˇ": "\u030c", "→": "\u20d7"}
+_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "˙": "˙", "¨": "¨", "ˇ": "ˇ", "―": "‾"}
+_PUNCTUATION = frozenset(":;…⟹⟺⟶⩽⩾")
 _LARGE = frozenset("∑∏⋃⋂⨁⨂")
 _WITH_LIMITS = frozenset(("lim", "max", "min", "sup", "inf"))
 
 
-def polish(element: Element) -> None:
-    for child in element:
-        polish(child)
+def polish(element: Element, small: bool = False) -> None:
+    """`small` is true within a script, where TeX puts no space round an operator."""
+    for k, child in enumerate(element):
+        polish(child, small or (k > 0 and element.tag in _SCRIPTS))
     if element.text:
         _letter(element)
+        if small and element.tag == "mo" and not element.text.isalpha():
+            element.attrib |= {"lspace": "0", "rspace": "0"}
     elif element.tag in _SCRIPTS and len(element) > 1:
         _script(element)
     elif element.tag == "mtable":
@@ -67,8 +71,11 @@ def _letter(token: Element) -> None:
         token.set("mathvariant", "normal")
     elif token.tag == "mi" and text.startswith("\\"):
         token.set("class", "unknown")
-    elif token.tag == "mi" and text in (":", ";", "…", "∶", "⟹", "⟺", "⟶", "⩽", "⩾", *_OPENING, *_CLOSING):
+    elif token.tag == "mi" and text in _PUNCTUATION | _RELATIONS | _OPENING | _CLOSING:
         token.tag = "mo"
+    elif text in ("∞", "∅"):
+        token.tag = "mi"
+        token.set("mathvariant", "normal")
     variant = token.attrib.pop("mathvariant", "normal" if "Α" <= text <= "Ω" else "")
     if variant == "normal":
         token.set("mathvariant", variant)
@@ -115,11 +122,16 @@ def _script(element: Element) -> None:
         primed.extend((base, _token("mi", _core(last).text or "")))
         element[:] = [primed, *element[1:-1]]
         element.tag = "msub" if len(element) == 2 else "mrow"
-    elif element.tag == "mover" and last.tag == "mo" and last.text in (*_ACCENTS, "―"):
+    elif element.tag == "mover" and last.tag == "mo" and last.text in _ACCENTS:
         element.set("accent", "true")
-        wide = last.text == "―" or (last.text == "¯" and len(_core(base)) > 1)
-        last.text, last.attrib = ("‾", {"stretchy": "true"}) if wide else (_ACCENTS[last.text or ""], {})
-        last.attrib.setdefault("stretchy", "true" if len(_core(base)) > 1 else "false")
+        if last.text == "―" or (last.text == "¯" and _core(base).text is None):
+            last.text, last.attrib = "‾", {"stretchy": "true"}
+        elif _core(base).text:
+            last.text, last.attrib = _ACCENTS[last.text], {"stretchy": "false"}
+    elif "minsize" in base.attrib:
+        # A bracket reaches its stated size only in a row of its own.
+        element[0] = Element("mrow")
+        element[0].extend((base, Element("mspace")))
 
 
 def _table(table: Element) -> None:

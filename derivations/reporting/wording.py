@@ -43,12 +43,6 @@ def repaired(step: Step) -> str:
     return f"{lhs} {sign(step.relation)} {rhs}"
 
 
-def differs(printed: str, step: Step) -> bool:
-    """Whether what was checked would look any different from what was printed."""
-    layout = re.compile(r"[\s{}&]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])|\\[,;!]")
-    return layout.sub("", printed) != layout.sub("", statement(step))
-
-
 def without_dollars(prose: str) -> str:
     return MATHEMATICS.sub(r"\1", prose)
 
