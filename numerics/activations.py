@@ -6,32 +6,31 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
-from numerics.arguments import Floats, finite
+from numerics.arguments import Floats
 
 Function = Callable[[Any], Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Activation:
     """A function φ and its derivative, each applied to every entry of a NumPy array.
 
-    `derivative` is None for a function with jumps. `kinks` lists the points other than 0 at which φ is not smooth.
+    `derivative` is None for a function with jumps. Kinks need no declaring.
     """
 
     function: Function
     derivative: Function | None
     _: KW_ONLY
     name: str = "custom"
-    kinks: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         if not callable(self.function):
             raise ValueError(f"function must be callable, got {self.function!r}")
         if not (self.derivative is None or callable(self.derivative)):
             raise ValueError(f"derivative must be callable or None, got {self.derivative!r}")
-        object.__setattr__(self, "kinks", tuple(np.unique(finite("kinks", self.kinks)).tolist()))
 
     def __call__(self, u: Floats) -> Floats:
         """φ(u), which is finite or raises."""
@@ -46,21 +45,43 @@ class Activation:
             raise ValueError(f"activation {self.name!r} has no derivative, so it has no Jacobian and no finite chi1")
         return self.derivative
 
+    def check_derivative(self) -> None:
+        """Raise if the derivative disagrees with finite differences at more places than kinks would explain."""
+        u, step = np.linspace(-3.01, 3.13, 40), 1e-6
+        slopes, differences = self.slope(u), (self(u + step) - self(u - step)) / (2 * step)
+        wrong = np.abs(slopes - differences) > 1e-4 * (np.abs(slopes).max() + np.abs(self(u)))
+        if wrong.sum() > 2:
+            k = np.argmax(wrong)
+            raise ValueError(
+                f"the derivative of activation {self.name!r} is {slopes[k]:.6g} at u = {u[k]:.6g}, "
+                f"where its function has slope {differences[k]:.6g}"
+            )
+
+    def is_finite(self, u: Floats) -> NDArray[np.bool_]:
+        """Where φ and φ′ can be squared without overflow."""
+        roles = {"function": self.function, "derivative": self.derivative}
+        return np.all([np.abs(self._evaluate(role, f, u)) < 1e150 for role, f in roles.items() if f], axis=0)
+
     def _apply(self, role: str, function: Function, u: Floats) -> Floats:
-        # 1 / cosh(u) ** 2 overflows on its way to a correct 0, so only the result is judged.
-        with np.errstate(all="ignore"):
-            try:
-                values = np.broadcast_to(np.asarray(function(u), dtype=np.float64), np.shape(u))
-            except (TypeError, ValueError) as error:
-                raise ValueError(
-                    f"the {role} of activation {self.name!r} must map a NumPy array to one of the same shape: {error}"
-                ) from error
+        values = self._evaluate(role, function, u)
         if not np.isfinite(values).all():
             first = np.argmin(np.isfinite(values))
             raise ValueError(
                 f"the {role} of activation {self.name!r} is {values.flat[first]} at u = {np.ravel(u)[first]:.6g}"
             )
         return values
+
+    def _evaluate(self, role: str, function: Function, u: Floats) -> Floats:
+        # 1 / cosh(u) ** 2 overflows on its way to a correct 0, so only the result is judged.
+        with np.errstate(all="ignore"):
+            try:
+                values = np.asarray(function(u)).astype(np.float64, casting="same_kind", copy=False)
+                return values if values.shape == np.shape(u) else np.full(np.shape(u), values.item())
+            except (TypeError, ValueError) as error:
+                raise ValueError(
+                    f"the {role} of activation {self.name!r} must map a NumPy array to real values of the same shape: "
+                    f"{error}"
+                ) from error
 
 
 def sign(u: Floats) -> Floats:

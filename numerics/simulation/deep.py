@@ -9,20 +9,24 @@ from numpy.typing import ArrayLike
 
 from numerics.activations import Activation, resolve
 from numerics.arguments import Floats, count, generator, number, one_of, rows
-from numerics.simulation.matrices import METHODS, DenseMatrix, Method, gaussian_matrix, require_dense_memory
+from numerics.simulation.matrices import (
+    METHODS,
+    DenseMatrix,
+    Method,
+    fresh_products,
+    gaussian_matrix,
+    require_dense_memory,
+)
 
 
 @dataclass(frozen=True)
 class DeepRun:
-    """The last layer, shape (k, n), and the products xᵢ·xⱼ / n from the inputs on, shape (depth + 1, k, k)."""
-
     outputs: Floats
+    """The last layer, after the activation, shape (k, n)."""
+    activities: Floats
+    """The mean square of each signal from the inputs on, shape (depth + 1, k)."""
     overlaps: Floats
-
-    @property
-    def activities(self) -> Floats:
-        """The mean square of each signal at each layer, shape (depth + 1, k)."""
-        return np.diagonal(self.overlaps, axis1=1, axis2=2)
+    """The mean product of each signal with the first, shape (depth + 1, k)."""
 
 
 def simulate_deep(
@@ -34,16 +38,28 @@ def simulate_deep(
     seed: int | Generator = 0,
     method: Method = "dense",
 ) -> DeepRun:
-    """Send k inputs, shape (k, n), through the same random network, keeping only one layer at a time."""
+    """Send k inputs, shape (k, n), through the same random network, keeping only one layer at a time.
+
+    "dense" draws every weight. "implicit" draws the inputs u from their exact joint law, at O(nk²) a layer.
+    """
     phi, x, rng = resolve(activation), rows("inputs", inputs), generator(seed)
     n = x.shape[1]
     weight, bias = _deviations(n, weight_variance, bias_variance)
     one_of("method", method, METHODS)
-    overlaps = [x @ x.T / n]
-    for _ in range(count("depth", depth, least=0)):
-        x = phi(weight * DenseMatrix(rng, n).times(x) + bias * rng.standard_normal(n))
-        overlaps.append(x @ x.T / n)
-    return DeepRun(x, np.array(overlaps))
+    activities, overlaps = np.empty((2, count("depth", depth, least=0) + 1, len(x)))
+    # The bias is one more weight, on an input that all signals share.
+    extended = np.full((len(x), n + 1), bias)
+    for layer in range(depth + 1):
+        if layer and method == "dense":
+            x = phi(weight * DenseMatrix(rng, n).times(x) + bias * rng.standard_normal(n))
+        elif layer:
+            np.multiply(weight, x, out=extended[:, :n])
+            x = phi(fresh_products(rng, extended, n))
+        with np.errstate(over="ignore", invalid="ignore"):
+            activities[layer], overlaps[layer] = np.vecdot(x, x) / n, x @ x[0] / n
+        if activities[layer].max() == np.inf:
+            raise OverflowError(f"the activity overflows at layer {layer} with weight_variance={weight_variance}")
+    return DeepRun(x, activities, overlaps)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 import numpy as np
 import psutil
 
-from numerics.arguments import Floats, one_of
+from numerics.arguments import Floats, Signs, one_of
 
 Method = Literal["dense", "implicit"]
 METHODS = ("dense", "implicit")
@@ -98,3 +98,58 @@ class _Revealed:
             self._store = store
         self._store[:, rank] = direction, image
         self.directions, self.images = self._store[:, : rank + 1]
+
+
+class ImplicitSignMatrices:
+    """Independent implicit matrices for far fewer than n vectors of ±1, in less time and half the memory.
+
+    Packed into bits, such vectors give their inner products exactly and almost for free. The orthonormal directions
+    then need never be formed: the inverse Cholesky factor of the Gram matrix stands for them.
+    """
+
+    def __init__(self, rng: np.random.Generator, n: int, products: int, networks: int) -> None:
+        require_memory(networks * products * (n + products), f"{products} products at n = {n}", "ask for fewer")
+        self._rng, self._n, self._asked = rng, n, 0
+        self._bits = np.zeros((networks, products, -(-n // 64)), np.uint64)
+        self._inverse_factor = np.zeros((networks, products, products))
+        self._images = np.empty((products, networks, n))
+
+    def times(self, states: Signs) -> Floats:
+        """Each network's products with its own states, shape (networks, k, n)."""
+        start, end = self._asked, self._asked + states.shape[1]
+        self._bits.view(np.uint8)[:, start:end, : -(-self._n // 8)] = np.packbits(states > 0, axis=-1)
+        coordinates = np.zeros((len(states), end - start, end))
+        for row in coordinates.swapaxes(0, 1):
+            self._locate(row)
+        self._rng.standard_normal(out=self._images[start:end])
+        return coordinates @ self._images[:end].swapaxes(0, 1)
+
+    def _locate(self, coordinates: Floats) -> None:
+        """Fill in the next state's coordinates. A state inside the span so far adds an empty direction."""
+        j, inverse = self._asked, self._inverse_factor[:, : self._asked, : self._asked]
+        differences = np.bitwise_count(self._bits[:, :j] ^ self._bits[:, j, None]).sum(axis=-1, dtype=np.uint32)
+        coordinates[:, :j] = known = np.vecdot(inverse, self._n - 2.0 * differences[:, None])
+        rest = self._n - np.vecdot(known, known)
+        # Working with squared lengths, rounding leaves more behind than it does in ImplicitMatrix.
+        scale = np.where(rest > 1e-11 * self._n, rest, np.inf) ** -0.5
+        coordinates[:, j] = rest * scale
+        self._inverse_factor[:, j, :j] = (known[:, None] @ inverse)[:, 0] * -scale[:, None]
+        self._inverse_factor[:, j, j] = scale
+        self._asked += 1
+
+
+def fresh_products(rng: np.random.Generator, vectors: Floats, units: int) -> Floats:
+    """The products of k vectors with a standard normal matrix that is used only once, shape (k, units).
+
+    Each unit's k products are jointly normal, with the Gram matrix of the vectors as their covariance. QR factors it
+    without forming it, which would square away the distance between close vectors.
+    """
+    factor = np.asarray(np.linalg.qr(vectors.T, mode="r")).T
+    pivots = np.abs(factor.diagonal())
+    if len(pivots) < len(vectors) or pivots.min() <= _NOISE * np.abs(factor).max():
+        # Equal or opposite vectors must stay exactly so, or a chaotic network would pull them apart.
+        signs = np.sign(vectors[np.arange(len(vectors)), np.argmax(vectors != 0, axis=1)])[:, None]
+        first: dict[bytes, int] = {}
+        twins = [first.setdefault(vector.tobytes(), k) for k, vector in enumerate(signs * vectors + 0.0)]
+        return signs * (signs * factor @ rng.standard_normal((len(pivots), units)))[twins]
+    return factor @ rng.standard_normal((len(pivots), units))

@@ -1,0 +1,1 @@
+"""Mean-field theory of wide random networks. The public names are exported by `numerics`."""
