@@ -102,7 +102,7 @@ class _Approach:
             return self._oscillating(cluster, depth)
         # Arb's exponents are unbounded, so unless terms cancel, even 1/log t can be made negligible.
         tower = [self._probe(tiny(-(1 << k))) for k in (24, 48, 96)]
-        if all(value.is_finite() and value.rel_accuracy_bits() > 40 or size(value) < tiny(200) for value in tower):
+        if all((value.is_finite() and value.rel_accuracy_bits() > 40) or size(value) < tiny(200) for value in tower):
             if gap(tower[1], tower[2]) <= gap(tower[0], tower[1]) * tiny(8) + 4 * tower[2].rad():
                 error = 2 * gap(tower[1], tower[2]) + size(tower[2]) * tiny(self._bits)
                 return estimated(tower[2], error, size(cluster[0]))
@@ -112,7 +112,9 @@ class _Approach:
 
     def _oscillating(self, cluster: Sequence[Ball], depth: int) -> Outcome:
         deeper = [self._at(5 * depth, variant) for variant in range(32)]
-        if not all(value.is_finite() and value.rel_accuracy_bits() > 20 or size(value) < tiny(60) for value in deeper):
+        if not all(
+            (value.is_finite() and value.rel_accuracy_bits() > 20) or size(value) < tiny(60) for value in deeper
+        ):
             return unsettled(_SLOW)
         sizes = [size(value) for value in deeper]
         if (sign := common_sign([*cluster, *deeper])) and min(sizes) > 2 * max(map(size, cluster)):

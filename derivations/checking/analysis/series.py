@@ -68,7 +68,7 @@ class _Series:
     """Terms are counted from 0, whatever the first index."""
 
     def __init__(self, term: Term, first: int, bits: int) -> None:
-        self._probe = Probe(lambda n: term(first + n), bits)
+        self._probe: Probe[int] = Probe(lambda n: term(first + n), bits)
         self._first, self._bits = first, bits
         self._terms: list[Ball] = []
         self._magnitude = arb(0)
@@ -151,7 +151,7 @@ class _Series:
             return diverges("the series diverges", sign)
         for depths in ((64, 128, 256), (16, 32, 60)):
             clusters = [self._cluster(depth) for depth in depths]
-            near, middle, far = (sum(abs(term) for term in cluster) for cluster in clusters)
+            near, middle, far = (sum(map(abs, cluster), arb(0)) for cluster in clusters)
             if far.is_finite():
                 steady = abs(far / middle - 1) < tiny(30)
                 mixed = {sign_of(term) for term in clusters[-1]} >= {1, -1}
