@@ -17,6 +17,8 @@ from derivations.checking.analysis.outcome import (
     unsettled,
 )
 
+Stage = tuple[float, Sequence[tuple[int | arb, Ball]]]  # a reach, and the masses, by position, that it takes in
+_SLOW = "it converges too slowly, if at all"
 FLOAT_BITS = 48  # up to this accuracy, floats serve for the cut-off
 
 
@@ -68,16 +70,21 @@ def _cut_off(position: int | arb, reach: float, bits: int) -> arb | float:
     return ((2 * arb(position) / reach - 1) * (0.72 * arb(bits + 4)).sqrt()).erfc() / 2
 
 
-def windowed_total(stages: Iterable[tuple[float, Sequence[tuple[int | arb, Ball]]]], bits: int) -> Outcome:
+def _bias(values: Sequence[Ball]) -> Ball:
+    return sum(values, arb(0)) / sum(map(size, values), arb(0))
+
+
+def windowed_total(stages: Iterable[Stage], distant: Sequence[Ball], bits: int) -> Outcome:
     """The sum of masses at positions from 0 on. Each stage adds those up to its reach, and reaches grow geometrically.
 
     A smooth cut-off removes every oscillation, whatever its frequency, faster than any power of the reach. What does
     not oscillate leaves powers of the reach, which are extrapolated away. The caller must know that the masses die
-    away, since this would also give 1 - 1 + 1 - ... the sum 1/2.
+    away, since this would also give 1 - 1 + 1 - ... the sum 1/2. An oscillation too slow to show within reach is
+    betrayed by the `distant` samples, whose signs are then more mixed.
     """
     masses: list[tuple[int | arb, Ball]] = []
     totals: list[Ball] = []
-    best = unsettled("it converges too slowly, if at all")
+    best = unsettled(_SLOW)
     magnitude = arb(0)
     for reach, more in stages:
         masses += more
@@ -92,11 +99,13 @@ def windowed_total(stages: Iterable[tuple[float, Sequence[tuple[int | arb, Ball]
         found = geometric_limit(totals)
         if not found and later < earlier / 4:
             found = totals[-1], 4 * earlier
+        elif found and gap(_bias([mass for _, mass in more]), _bias(distant)) > 0.45:
+            found = None
         # A later stage may come upon something new, so only an estimate that it bears out is kept.
         if best.settled and gap(best.value, found[0] if found else totals[-1]) > 2 * best.value.rad():
-            best = unsettled("it converges too slowly, if at all")
+            best = unsettled(_SLOW)
         if found and (not best.settled or found[1] < best.value.rad()):
             best = estimated(found[0], found[1] + tolerance, magnitude)
         if best.has_bits(bits * 3 // 4):
             break
-    return best if best.has_bits(LEAST_BITS) else unsettled("it converges too slowly, if at all")
+    return best if best.has_bits(LEAST_BITS) else unsettled(_SLOW)

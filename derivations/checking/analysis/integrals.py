@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from flint import arb, ctx
 
 from derivations.checking.analysis import features
-from derivations.checking.analysis.extrapolation import FLOAT_BITS, windowed_total
+from derivations.checking.analysis.extrapolation import FLOAT_BITS, Stage, windowed_total
 from derivations.checking.analysis.outcome import (
     BITS,
     Abandoned,
@@ -217,8 +217,9 @@ class _Tail:
         if not head.settled:
             return head if head.status is Status.UNSETTLED else unsettled("the integral seems to diverge")
         swings: list[arb] = []
+        distant = [self._probe(far_point(60, variant)) for variant in range(48)]
         try:
-            rest = windowed_total(self._stages(first, head.magnitude, swings), min(self._bits, FLOAT_BITS))
+            rest = windowed_total(self._stages(first, head.magnitude, swings), distant, min(self._bits, FLOAT_BITS))
         except Abandoned as stop:
             return stop.outcome
         if dies or (len(swings) > 4 and all(b < 0.85 * a for a, b in zip(swings[-4:], swings[-2:], strict=False))):
@@ -234,7 +235,7 @@ class _Tail:
             sampled = max(size(self._probe(far_point(depth, variant))) for variant in _VARIANTS)
         return bound if bound < 16 * sampled else sampled
 
-    def _stages(self, first: arb, magnitude: arb, swings: list[arb]) -> Iterator[tuple[float, list[tuple[arb, Ball]]]]:
+    def _stages(self, first: arb, magnitude: arb, swings: list[arb]) -> Iterator[Stage]:
         """Quadrature nodes beyond `first`, stretch by stretch; notes how widely the running integral swings on each."""
         integrand = replace(self._integrand, function=self._shifted, bits=min(self._bits, FLOAT_BITS))
         shift = self._origin if abs(self._origin) < 4 * first else 0  # powers of x extrapolate best

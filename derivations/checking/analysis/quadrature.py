@@ -146,7 +146,7 @@ class Panels:
         magnitude = size(sum(part.magnitude for part in parts))
         error = sum(part.error * (4 if part.converged else 32) for part in parts)
         outcome = estimated(
-            sum(part.value for part in parts), error + magnitude * tiny(self._integrand.bits), magnitude
+            sum(part.value for part in parts), error + magnitude * tiny(self._integrand.bits - 4), magnitude
         )
         sound = len(parts) == len(self._panels) and replace(outcome, magnitude=magnitude.max(self._floor)).has_bits(
             LEAST_BITS

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flint import acb, arb, arb_mat, ctx
 
-from derivations.checking.analysis.extrapolation import windowed_total
+from derivations.checking.analysis.extrapolation import Stage, windowed_total
 from derivations.checking.analysis.outcome import (
     BITS,
     Abandoned,
@@ -96,7 +96,8 @@ class _Series:
             return unsettled(_SLOW)
         if not far.is_finite() and not ladder[-1][1] < ladder[0][1] / 4:
             return unsettled(_SLOW)
-        return windowed_total(self._stages(max(64, 2 * crest)), self._bits)
+        distant = [self._probe((1 << 60) + k * 12_345_678_910_111_213) for k in range(48)]
+        return windowed_total(self._stages(max(64, 2 * crest)), distant, self._bits)
 
     def _take(self, length: int) -> list[Ball]:
         for n in range(len(self._terms), length):
@@ -190,7 +191,7 @@ class _Series:
         head = sum(self._take(origin - self._first))
         return estimated(head + tail, error + self._magnitude * tiny(self._bits), size(self._magnitude + size(tail)))
 
-    def _stages(self, reach: float) -> Iterator[tuple[float, list[tuple[int, Ball]]]]:
+    def _stages(self, reach: float) -> Iterator[Stage]:
         done = 0
         shift = self._first if abs(self._first) < 4 else 0  # powers of the index extrapolate best
         while reach < _MOST_WINDOWED:
