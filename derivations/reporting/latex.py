@@ -26,6 +26,9 @@ _REWRITES = [
         (rf"\\(?:short)?intertext\s*({_BRACED})", r"\\\\ &\\text\1\\\\ "),
         (r"\\(?:mbox|hbox|textnormal|textrm|textup)(?![A-Za-z])", r"\\text"),
         (r"\\pmod\s*(\{[^{}]*\}|\w)", r"\\quad(\\mathrm{mod}\\ \1)"),
+        (r"\\(?:nicefrac|sfrac)(?![A-Za-z])", r"\\tfrac"),
+        (r"\\arg(?![A-Za-z])", r"\\operatorname{arg}"),
+        (rf"\\cancelto\s*({_BRACED})\s*({_BRACED})", r"{\\cancel\2}^\1"),
         (r"\\bm(?![A-Za-z])", r"\\boldsymbol"),
         (r"\\(?:mathds|mathbbm)(?![A-Za-z])", r"\\mathbb"),
     )

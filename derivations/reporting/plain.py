@@ -14,7 +14,7 @@ def harmless(text: str) -> str:
 
 def one_line(text: str, limit: int | None = None) -> str:
     """Harmless text on one line, cut in the middle if it is longer than `limit`."""
-    line = re.sub(r"[ \t]*[\n\t][ \t\n]*", " ", harmless(text))
+    line = re.sub(r"[ \t\n]+", lambda gap: " " if gap[0].strip(" ") else gap[0], harmless(text))
     if limit is None or len(line) <= limit:
         return line
     return f"{line[: limit * 2 // 3]} ... {line[5 - limit // 3 :]}"

@@ -17,6 +17,11 @@ from derivations.results import Results
 from derivations.verdict import Figure, Premise, Verdict
 from derivations.verified import Entry, Grade, Report
 
+_HEADINGS = {
+    Grade.WRONG_RESULT: "Wrong results",
+    Grade.SLIP: "Slips of notation",
+    Grade.MISSING_CONDITION: "Missing conditions",
+}
 _LAYOUT = re.compile(r"[\s{}&]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])|\\[,;!]")
 
 
@@ -84,7 +89,7 @@ def render(report: Report, notes: Results | None = None) -> dict[str, str | byte
     values = {
         "report": report,
         "sections": sections,
-        "grades": [(grade, group) for grade in Grade if (group := [f for f in found if f.grade is grade])],
+        "grades": [(_HEADINGS[grade], group) for grade in Grade if (group := [f for f in found if f.grade is grade])],
         "unsettled": [item for item in items if item.entry.step.verdict in (Verdict.UNDECIDED, Verdict.UNREAD)],
         "summary": Results(tuple(item.entry.step for item in items)).summary,
     }

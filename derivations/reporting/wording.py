@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from derivations.results import Amendment, Problem, Step
 from derivations.verdict import Counterexample, Evidence, Premise, Region, Verdict
-from derivations.verified import Grade
 
 Kind = TypeVar("Kind", bound=Evidence)
 
@@ -18,11 +17,6 @@ MEANINGS = {
     Verdict.UNDECIDED: "understood but not settled",
     Verdict.STATED: "a definition, a model or an equation to solve: nothing to check",
     Verdict.UNREAD: "not understood",
-}
-GRADES = {
-    Grade.WRONG_RESULT: "Wrong results",
-    Grade.SLIP: "Slips of notation",
-    Grade.MISSING_CONDITION: "Missing conditions",
 }
 MATHEMATICS = re.compile(r"(?<!\\)\$((?:[^$\\]|\\.)+)\$", re.DOTALL)
 _SIGNS = {"!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "approx": r"\approx", "?=": r"\overset{?}{=}"}
