@@ -63,6 +63,7 @@ class Prose:
     start: int
     end: int
     text: str
+    citations: tuple[str, ...] = ()  # the labels that it refers to, each of which reads "(ref)" in `text`
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,10 @@ class Boundary:
 
 @dataclass(frozen=True)
 class Directive:
-    """A comment `derivations: VERB ARGUMENT` in the document's own syntax; `chains` is the argument as mathematics."""
+    """A comment `derivations: VERB ARGUMENT` in the document's own syntax; `chains` is the argument as mathematics.
+
+    One that stands inside a formula is listed just before that formula.
+    """
 
     start: int
     end: int
