@@ -1,0 +1,153 @@
+"""The walker's rules for expectations, probabilities and densities.
+
+An expectation runs its body until that reads a random variable not yet drawn, and then averages over that variable's
+law. So only the terms that a body really uses are enumerated, however its sums and indices are written.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from derivations.checking.evaluation.arithmetic import Value
+from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
+from derivations.checking.evaluation.conditions import condition, indicator, is_condition, switches
+from derivations.checking.evaluation.failures import NoValue, Unsettled
+from derivations.checking.structure import EXPECTATIONS, ZERO, degree, is_infinite, rewrite
+from derivations.formula.distributions import DISTRIBUTIONS
+from derivations.formula.tree import Formula, Head, call, divide, multiply, relation, subtract, symbol
+
+DRAWS = object()  # the key of what has been drawn so far
+_GIVEN = symbol(r"\text{given}")
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """What is being averaged, as a function of one draw."""
+
+    at: Callable[[Value], Value]
+    degree: int | None  # as a polynomial in the draw
+    switches: Sequence[Callable[[Value], Value]]
+
+
+class Source(Protocol):
+    """One source of randomness."""
+
+    def average(self, compiler: Compiler, scope: Scope, quantity: Quantity) -> Value: ...
+
+
+class Undrawn(NoValue):
+    def __init__(self, source: Source) -> None:
+        super().__init__("a random variable stands outside every expectation")
+        self.source = source
+
+
+def drawn(scope: Scope, source: Source) -> Value:
+    draws = scope.get(DRAWS, {})
+    if source not in draws:
+        raise Undrawn(source)
+    return draws[source]
+
+
+def _averager(compiler: Compiler, body: Formula) -> Code:
+    """The mean of `body` over all that the scope has not drawn."""
+    code, random = compiler.metered(body), compiler.letters.random
+    settled = rewrite(body, lambda node: ZERO if node.head in EXPECTATIONS and not _is_conditional(node) else None)
+    order = degree(settled, random)
+    kinks = [compiler(switch) for switch in dict.fromkeys(switches(settled)) if len(switch.symbols & random) == 1]
+
+    def average(scope: Scope) -> Value:
+        try:
+            return code(scope)
+        except Undrawn as undrawn:
+            source = undrawn.source
+
+        def given(function: Code) -> Callable[[Value], Value]:
+            return lambda draw: function({**scope, DRAWS: {**scope[DRAWS], source: draw}})
+
+        only_source = len(body.symbols & random) == 1 and not body.has(Head.INDEXED)
+        quantity = Quantity(given(average), order, list(map(given, kinks)) if only_source else ())
+        return source.average(compiler, scope, quantity)
+
+    return average
+
+
+def _is_conditional(node: Formula) -> bool:
+    return len(node.args) == 2 and node.head is not Head.COVARIANCE
+
+
+def _mean(compiler: Compiler, node: Formula, body: Formula) -> Code:
+    average = _averager(compiler, body)
+    free = sorted(node.symbols - compiler.letters.random)
+    known: dict[tuple[int, ...], tuple[Value, ...]] = {}
+
+    def mean(scope: Scope) -> Value:
+        # An inner mean is the same for every draw of the outer one. Holding the inputs keeps their ids in use.
+        inputs = (
+            *(scope[name, "law"] for name in sorted(node.symbols & compiler.letters.random)),
+            *map(scope.get, free),
+        )
+        key = tuple(map(id, inputs))
+        if key not in known or not inputs:
+            known.clear()
+            known[key] = average({**scope, DRAWS: {}}), inputs
+        return known[key][0]
+
+    has_instances = any(part.head in (Head.INDEXED, Head.APPLY) for part in node.walk())
+    if has_instances and node.symbols.isdisjoint(compiler.letters.random):
+        return lambda scope: average({**scope, DRAWS: {}})
+    return mean
+
+
+def _expectation(compiler: Compiler, node: Formula) -> Code:
+    body, *given = node.args
+    if not given:
+        return _mean(compiler, node, body)
+    if is_condition(given[0]):
+        weight = Formula(Head.PROBABILITY, (given[0],))
+        return compiler(divide(node.with_args(indicator(given[0], body)), weight))
+    # Given a random variable, the mean is itself random: it is the mean given the value that the variable has now.
+    now, then = compiler(given[0]), compiler(node.with_args(body, relation(given[0], "=", _GIVEN)))
+
+    def conditional(scope: Scope) -> Value:
+        if not all(scope[name, "law"].is_discrete for name in given[0].symbols & compiler.letters.random):
+            raise Unsettled("conditioning on a continuous variable is not evaluated")
+        return then({**scope, _GIVEN.name: now(scope)})
+
+    return conditional
+
+
+def _covariance(first: Formula, second: Formula, given: tuple[Formula, ...] = ()) -> Formula:
+    def mean(body: Formula) -> Formula:
+        return Formula(Head.EXPECTATION, (body, *given))
+
+    product = multiply(first, call("transpose", second))
+    return subtract(mean(product), multiply(mean(first), call("transpose", mean(second))))
+
+
+def _probability(compiler: Compiler, node: Formula) -> Code:
+    events = [Formula(Head.AND, event.args if event.head is Head.TUPLE else (event,)) for event in node.args]
+    for event in events:
+        condition(compiler, event)
+    return compiler(Formula(Head.EXPECTATION, (indicator(events[0]), *events[1:])))
+
+
+def density_of(point: Formula, distribution: Formula) -> Formula:
+    """Zero outside the support, and undefined for parameters that make no distribution."""
+    row, parameters = DISTRIBUTIONS[distribution.name], distribution.args
+    if len(parameters) != len(row.parameters):
+        raise Unsettled(f"the {row.name} distribution has {len(row.parameters)} parameters")
+    lower, upper = row.support(*parameters)
+    within = [
+        relation(*pair) for pair in ((lower, "<=", point), (point, "<=", upper)) if not any(map(is_infinite, pair[::2]))
+    ]
+    density = indicator(Formula(Head.AND, tuple(within)), row.density(point, *parameters))
+    return Formula(Head.CASES, (density, Formula(Head.AND, row.requires(*parameters))))
+
+
+RULES: dict[Head, Rule] = {
+    Head.EXPECTATION: _expectation,
+    Head.VARIANCE: lambda compiler, node: compiler(_covariance(node.args[0], node.args[0], node.args[1:])),
+    Head.COVARIANCE: lambda compiler, node: compiler(_covariance(node.args[0], node.args[1], node.args[2:])),
+    Head.PROBABILITY: _probability,
+    Head.DENSITY: lambda compiler, node: compiler.variant(in_sum=True)(density_of(*node.args)),
+}

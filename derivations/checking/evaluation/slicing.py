@@ -1,0 +1,136 @@
+"""The walker's rule for integrals over a region: iterated quadrature, with each slice's ends solved for exactly."""
+
+from collections.abc import Callable
+from functools import cmp_to_key
+from itertools import pairwise
+
+from derivations.checking.evaluation.arithmetic import Arithmetic, Integrand, Value
+from derivations.checking.evaluation.calculus import along, integrator, remembered
+from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
+from derivations.checking.evaluation.conditions import as_relations, is_condition, switches
+from derivations.checking.evaluation.failures import Unsettled
+from derivations.checking.structure import ALWAYS, INFINITY, MINUS_INFINITY, ZERO, degree, is_call, rewrite
+from derivations.formula.tree import Formula, Head, negate
+
+Cuts = Callable[[Scope], list[Value]]
+
+
+def _as_condition(region: Formula, variables: tuple[Formula, ...]) -> Formula:
+    if is_condition(region):
+        return region
+    if region.head is Head.NUMBER_SET and region.name == "R":
+        return ALWAYS
+    if len(variables) == 1 and (relations := as_relations(Formula(Head.MEMBER, (variables[0], region)))):
+        return relations
+    raise Unsettled("the region of integration is not spelt out")
+
+
+def _branches(edge: Formula, name: str) -> list[Formula]:
+    """The edge with each |u| replaced by u and by -u."""
+    bars = next((node for node in edge.walk() if is_call(node, "abs") and name in node.symbols), None)
+    if bars is None:
+        return [edge]
+    opened = (
+        rewrite(edge, lambda node, inside=inside: inside if node == bars else None)  # type: ignore[misc]
+        for inside in (bars.args[0], negate(bars.args[0]))
+    )
+    return [branch for formula in opened for branch in _branches(formula, name)]
+
+
+def _zeros(numbers: Arithmetic, values: list[Value], is_linear: bool) -> list[Value]:
+    """Of the polynomial of degree at most two that takes these values at -1, 0 and 1."""
+    before, c, after = values
+    a, b = (before + after) / 2 - c, (after - before) / 2
+    if is_linear or numbers.is_zero(a):
+        return [] if numbers.is_zero(b) else [-c / b]
+    if numbers.sign(discriminant := b * b - 4 * a * c) <= 0:
+        return []
+    return [(-b + sign * numbers.function("sqrt")(discriminant)) / (2 * a) for sign in (-1, 1)]
+
+
+def _cuts(compiler: Compiler, edges: list[Formula], name: str) -> Cuts:
+    """Every value of the variable at which an edge can change sign, in ascending order."""
+    numbers, polynomials = compiler.numbers, []
+    for branch in (branch for edge in edges for branch in _branches(edge, name) if name in branch.symbols):
+        if (order := degree(branch, frozenset({name}))) not in (1, 2):
+            raise Unsettled("the edge of the region is not linear or quadratic")
+        polynomials.append((compiler(branch), order == 1))
+
+    def order_of(first: Value, second: Value) -> int:
+        return numbers.sign(first - second)
+
+    def cuts(scope: Scope) -> list[Value]:
+        found: list[Value] = []
+        for code, is_linear in polynomials:
+            values = [code({**scope, name: numbers.lift(k)}) for k in (-1, 0, 1)]
+            found += [zero for zero in _zeros(numbers, values, is_linear) if all(zero != other for other in found)]
+        return sorted(found, key=cmp_to_key(order_of))
+
+    return cuts
+
+
+def _pieces(numbers: Arithmetic, cuts: list[Value]) -> list[tuple[Value, Value, Value]]:
+    """The intervals between the cuts, each with a point inside."""
+    infinity = numbers.constant("infinity")
+    if not cuts:
+        return [(-infinity, infinity, numbers.lift(0))]
+    middle = [(low, high, (low + high) / 2) for low, high in pairwise(cuts)]
+    return [
+        (-infinity, cuts[0], cuts[0] - 1 - abs(cuts[0])),
+        *middle,
+        (cuts[-1], infinity, cuts[-1] + 1 + abs(cuts[-1])),
+    ]
+
+
+def _fixed(value: Value) -> Code:
+    return lambda _: value
+
+
+def _slices(compiler: Compiler, region: Formula, name: str) -> Callable[[Scope], list[tuple[Value, Value]]]:
+    edges = [node.with_args(*node.args) for node in switches(region) if node.head is Head.ADD]
+    cuts, contains = _cuts(compiler, edges, name), compiler(region)
+    return lambda scope: [
+        (low, high) for low, high, inside in _pieces(compiler.numbers, cuts(scope)) if contains({**scope, name: inside})
+    ]
+
+
+def _region_integral(compiler: Compiler, node: Formula) -> Code:
+    body, stated, *variables = node.args
+    region, numbers = _as_condition(stated, tuple(variables)), compiler.numbers
+    if region == ALWAYS:
+        for variable in variables:
+            body = Formula(Head.INTEGRAL, (body, variable, MINUS_INFINITY, INFINITY))
+        return compiler(body)
+    if len(variables) > 2:
+        raise Unsettled("a region in more than two dimensions is not evaluated")
+    inner, outer = variables[0].name, variables[-1].name
+    integrate, slices = integrator(compiler, body, inner), _slices(compiler, region, inner)
+
+    def across(scope: Scope) -> Value:
+        return sum((integrate(scope, _fixed(low), _fixed(high)) for low, high in slices(scope)), numbers.lift(0))
+
+    if len(variables) == 1:
+        return remembered(compiler, node, across)
+    # The slices appear, vanish or turn where the edge crosses the axis, if the region is placed as regions usually are.
+    turns = _cuts(compiler, [edge.substitute({inner: ZERO}) for edge in switches(region)], outer)
+
+    def total(scope: Scope) -> Value:
+        pieces = _pieces(numbers, turns(scope))
+        curve = along(across, scope, outer)
+        parts = [
+            numbers.integrate(Integrand(curve, is_nested=True), _place(low), _place(high)) for low, high, _ in pieces
+        ]
+        if any((part == 0) == bool(slices({**scope, outer: at})) for part, (*_, at) in zip(parts, pieces, strict=True)):
+            raise Unsettled("the extent of the region could not be found")
+        if all(part == 0 for part in parts):
+            raise Unsettled("the extent of the region could not be found")
+        return sum(parts, numbers.lift(0))
+
+    return remembered(compiler, node, total)
+
+
+def _place(value: Value) -> Callable[[], Value]:
+    return lambda: value
+
+
+RULES: dict[Head, Rule] = {Head.REGION_INTEGRAL: _region_integral}

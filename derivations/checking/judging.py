@@ -1,0 +1,196 @@
+"""Claim -> judgement: first the search for a counterexample, and only if there is none, for a proof."""
+
+from dataclasses import dataclass
+
+from derivations.checking import proving
+from derivations.checking.effort import Effort
+from derivations.checking.evaluation.balls import precision
+from derivations.checking.evaluation.failures import Exhausted, NoValue, Undefined
+from derivations.checking.sampling.description import describe
+from derivations.checking.sampling.sampler import PRECISION, Sampler
+from derivations.checking.searching import Search, Trial
+from derivations.checking.structure import ONE, is_infinite
+from derivations.checking.undefined import why_undefined
+from derivations.claim import Claim
+from derivations.formula.tree import Formula, Head, conjuncts
+from derivations.limits import LimitExceeded
+from derivations.verdict import Agreement, Evidence, Fault, Judgement, Obstacle, Proof, Verdict, weigh
+
+DIGITS_QUOTED = 70
+
+
+@dataclass(frozen=True)
+class _Allowance:
+    points: int
+    costly_points: int  # where a point takes quadrature or extrapolation
+    work: int
+    bits: int
+
+
+_QUICK = _Allowance(points=8, costly_points=3, work=150_000, bits=36)
+_THOROUGH = _Allowance(points=120, costly_points=8, work=2_500_000, bits=70)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`obstacle` says why there are no trials, or why a failure among them would not refute the claim."""
+
+    trials: tuple[Trial, ...] = ()
+    obstacle: str | None = None
+    arrays: frozenset[str] = frozenset()  # the letters that were given vectors or matrices
+    square: frozenset[str] = frozenset()  # those of them that are square matrices
+
+
+def survey(claim: Claim, points: int) -> Survey:
+    """Evaluates the claim at so many points, without stopping at a failure, and proves nothing."""
+    try:
+        search = Search(Sampler(claim, work=_QUICK.work, bits=_QUICK.bits))
+    except NoValue as failure:
+        return Survey(obstacle=str(failure))
+    sampler = search.sampler
+    trials = _collect(search, min(points, 4) if sampler.is_costly else points, stop=False)
+    obstacle = next(iter(sampler.doubts), None) if trials else _silence(search)
+    square = (key for key, (rows, columns) in sampler.model.shapes.items() if rows == columns != ONE)
+    return Survey(
+        tuple(trials), obstacle, sampler.model.letters.arrays, sampler.model.letters.arrays.intersection(square)
+    )
+
+
+def judge(claim: Claim, effort: Effort = Effort.FULL) -> Judgement:
+    parts = conjuncts(claim.statement)
+    if len(parts) > 1:
+        return _of_all([judge(Claim(part, claim.assuming), effort) for part in parts])
+    if claim.statement.has(Head.DOTS, Head.ORDER) and claim.statement.head is Head.RELATION:
+        from derivations.checking import expansions
+
+        return weigh(*expansions.judge_expansion(claim))
+    allowance = _THOROUGH if effort is Effort.FULL else _QUICK
+    try:
+        search = Search(Sampler(claim, work=allowance.work, bits=allowance.bits), effort is Effort.FULL)
+    except NoValue as failure:
+        return weigh(Obstacle(str(failure)))
+    trials = _collect(search, allowance.costly_points if search.sampler.is_costly else allowance.points, stop=True)
+    if not trials:
+        return _without_trials(search, effort)
+    failing = trials[-1] if not trials[-1].holds else None
+    if failing is None and effort is Effort.FULL:
+        failing = _narrow_failure(search, trials)
+    if failing is not None:
+        return _of_failure(search, failing, effort)
+    evidence = _agreement(trials)
+    is_rounded = any(trial.outcome.is_rounded for trial in trials)
+    return weigh(*(() if is_rounded else _proof(search.sampler.model.unfolded, effort)), *evidence)
+
+
+def _of_all(judgements: list[Judgement]) -> Judgement:
+    """A conjunction is as good as its worst part."""
+    order = (Verdict.REFUTED, Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
+    return min(judgements, key=lambda judgement: order.index(judgement.verdict))
+
+
+def _collect(search: Search, count: int, *, stop: bool) -> list[Trial]:
+    trials = []
+    try:
+        for trial in search.trials(count):
+            trials.append(trial)
+            if stop and not trial.holds:
+                break
+    except Exhausted as failure:
+        search.failures.append(failure)
+    return trials
+
+
+def _narrow_failure(search: Search, trials: list[Trial]) -> Trial | None:
+    try:
+        return search.narrow_failure(trials)
+    except Exhausted:
+        return None
+
+
+def _of_failure(search: Search, trial: Trial, effort: Effort) -> Judgement:
+    if doubts := search.sampler.doubts:
+        # The point may lie outside the true domain, so the claim is still open to proof.
+        return weigh(*_proof(search.sampler.model.unfolded, effort), Obstacle(doubts[0]))
+    counterexample = search.simplest(trial).counterexample
+    assert counterexample is not None
+    judgement = weigh(counterexample)
+    if search.statement.name in ("=", ""):
+        return judgement
+    return Judgement(judgement.verdict, "the relation fails", judgement.evidence, judgement.rule)
+
+
+def _agreement(trials: list[Trial]) -> tuple[Evidence, ...]:
+    digits = min(DIGITS_QUOTED, *(trial.outcome.digits for trial in trials))
+    agreement = Agreement(len(trials), digits)
+    # Far out, sides such as tanh x and 1 come too close to tell apart. At an ordinary point that is a warning.
+    for trial in trials:
+        if trial.outcome.is_tied and all(v == 0 or 1 / 50 < float(abs(v)) < 12 for v in trial.point.values()):
+            place = ", ".join(f"${name}$ = {value}" for name, value in describe(trial.sample.scope).items())
+            return (Obstacle(f"the sides could not be told apart{' at ' * bool(place)}{place}"),)
+    return (agreement,)
+
+
+def _proof(unfolded: Claim, effort: Effort) -> tuple[Proof, ...]:
+    if effort is Effort.NUMERIC:
+        return ()
+    try:
+        proof = proving.prove(unfolded, thorough=effort is Effort.FULL)
+    except LimitExceeded:
+        return ()
+    return (proof,) if proof else ()
+
+
+def _silence(search: Search) -> str:
+    """Why no point gave an answer."""
+    if not search.failures:
+        return str(search.sampler.failure or "no point was found that meets the assumptions")
+    failure = next((failure for failure in search.failures if not isinstance(failure, Undefined)), None)
+    return str(failure or f"it has no value at any point tried: {search.failures[0]}")
+
+
+def _without_trials(search: Search, effort: Effort) -> Judgement:
+    obstacle, model = Obstacle(_silence(search)), search.sampler.model
+    if not search.failures or search.sampler.doubts:
+        return weigh(obstacle)
+    if all(isinstance(failure, Undefined) for failure in search.failures):
+        return weigh(_fault(search) or obstacle)
+    # The assumptions can be met, and at some point the sides are merely out of our reach.
+    is_defined = not any(isinstance(failure, Undefined) for failure in search.failures)
+    return weigh(*(_proof(model.unfolded, effort) if is_defined else ()), obstacle)
+
+
+def _fault(search: Search) -> Fault | None:
+    """Of a side that is shown to be defined nowhere, unless the claim is true of complex numbers."""
+    model, statement = search.sampler.model, search.statement
+    if statement.head is not Head.RELATION or any(map(is_infinite, statement.args)) or _holds_if_complex(search):
+        return None
+    for name, side in zip(("left", "right"), statement.args, strict=True):
+        reason = None
+        if not side.symbols:
+            reason = _why_no_value(search.sampler, side)
+        elif not model.is_complex and not model.letters.has_arrays:
+            reason = why_undefined(side, model.conditions)
+        if reason:
+            return Fault("undefined-side", f"the {name} side is defined nowhere: {reason}")
+    return None
+
+
+def _holds_if_complex(search: Search) -> bool:
+    numbers = search.sampler.numbers
+    if numbers.is_complex or search.sampler.is_costly:
+        return False
+    numbers.is_complex = True
+    try:
+        trials = _collect(search, 3, stop=True)
+    finally:
+        numbers.is_complex = False
+    return bool(trials) and trials[-1].holds
+
+
+def _why_no_value(sampler: Sampler, constant: Formula) -> str | None:
+    with precision(PRECISION):
+        try:
+            sampler.compiler(constant)({})
+        except NoValue as failure:
+            return str(failure) if isinstance(failure, Undefined) else None
+    return None

@@ -1,0 +1,53 @@
+"""What a formula takes for granted: that indices are integers, and lie in the range that the sums run over."""
+
+from collections.abc import Mapping, Sequence
+
+from derivations.checking.premises.conventions import scalar_names
+from derivations.checking.structure import ITERATED, ONE, ZERO, is_call, is_infinite, nodes, symbols_of
+from derivations.formula.tree import Formula, Head, add, relation, symbol
+
+
+def _counts(node: Formula) -> Sequence[Formula]:
+    """The parts of this very node that are integers."""
+    if node.head in ITERATED:
+        return node.args[2:]
+    if node.head in (Head.INDEXED, Head.PRIME):
+        return node.args[1:]
+    if node.head is Head.DERIVATIVE:
+        return node.args[2:]
+    if is_call(node, "factorial", "double_factorial", "binomial", "gcd", "kronecker"):
+        return node.args
+    if node.head is Head.POWER and node.args[0].head is Head.NEGATE and not node.args[0].symbols:
+        return node.args[1:]
+    return node.args[:1] if is_call(node, "polygamma") else node.args[1:] if is_call(node, "root") else ()
+
+
+def counting_letters(formulas: Sequence[Formula], dimensions: Sequence[Formula]) -> frozenset[str]:
+    """Those that stand for integers. Under a floor a letter need not be one."""
+    parts = [part for node in nodes(formulas) for part in _counts(node)]
+    floored = symbols_of(node for node in nodes(parts) if is_call(node, "floor", "ceiling")) - frozenset("nNkm")
+    return symbols_of([*parts, *dimensions]) - floored
+
+
+def implied_conditions(statement: Formula, numbers: Mapping[Formula, str]) -> list[Formula]:
+    """No range is reversed, and none is empty unless its bound is declared; a free index lies within every range."""
+    free = statement.symbols
+    sums = [node for node in statement.walk() if node.head in ITERATED and symbols_of(node.args[2:]) <= free]
+    ranges = list(dict.fromkeys(node.args[2:] for node in sums))
+    conditions = []
+    for lower, upper in ranges:
+        if (lower.symbols or upper.symbols) and not is_infinite(lower) and not is_infinite(upper):
+            is_declared = all(symbol(name) in numbers for name in lower.symbols | upper.symbols)
+            conditions.append(relation(lower, "<=", add(upper, ONE) if is_declared else upper))
+    subscripts = [
+        part.name
+        for node in statement.walk()
+        if node.head is Head.INDEXED or is_call(node, "kronecker")
+        for part in _counts(node)
+        if part.head is Head.SYMBOL
+    ]
+    for name in sorted(free.intersection(subscripts) - symbols_of(bound for pair in ranges for bound in pair)):
+        for lower, upper in ranges or ([] if name in scalar_names([statement]) else [(ONE, ZERO)]):
+            conditions += [] if is_infinite(lower) else [relation(lower, "<=", symbol(name))]
+            conditions += [] if is_infinite(upper) or not ranges else [relation(symbol(name), "<=", upper)]
+    return conditions

@@ -1,0 +1,243 @@
+"""A claim made ready for sampling: what each letter is, and how each assumption will be honoured."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from derivations.checking._latex import to_latex
+from derivations.checking.evaluation.compiler import Letters
+from derivations.checking.evaluation.conditions import as_relations
+from derivations.checking.premises.chance import chance_of
+from derivations.checking.premises.conventions import Ranges, scalar_names, up_to_constant, without_double_signs
+from derivations.checking.premises.definitions import unfold
+from derivations.checking.premises.implied import counting_letters, implied_conditions
+from derivations.checking.premises.properties import Recurrence, recurrence_of, trait_of
+from derivations.checking.premises.rewriting import is_unknown_quantity, replace_term
+from derivations.checking.premises.shapes import Shapes, has_arrays
+from derivations.checking.structure import (
+    EXPECTATIONS,
+    ZERO,
+    is_equation,
+    key_of,
+    letter_of,
+    nodes,
+    rewrite,
+    symbols_of,
+    varied,
+)
+from derivations.claim import Claim
+from derivations.formula.distributions import DISTRIBUTIONS
+from derivations.formula.tree import Formula, Head, conjuncts, constant, relation, symbol
+
+
+def touching(statement: Formula, facts: Sequence[Formula]) -> list[Formula]:
+    """The assumptions that share a letter with the statement, directly or through one another."""
+    reached = statement.symbols
+    while (wider := reached.union(*(fact.symbols for fact in facts if fact.symbols & reached))) != reached:
+        reached = wider
+    return [fact for fact in facts if fact.symbols & reached]
+
+
+def _spelt_out(fact: Formula) -> tuple[Formula, ...]:
+    if fact.head is Head.MEMBER and fact.args[0].head is Head.TUPLE and fact.args[1].head is Head.NUMBER_SET:
+        return tuple(fact.with_args(item, fact.args[1].with_args()) for item in fact.args[0].args)
+    if fact.head is Head.MEMBER:
+        return conjuncts(as_relations(fact) or fact)
+    return (without_double_signs(fact, assumed=True),)
+
+
+def _as_range(fact: Formula) -> tuple[Formula, ...]:
+    """What X ~ law says of X and of the parameters, where no expectation is taken."""
+    subject, law = fact.args
+    row = DISTRIBUTIONS.get(law.name)
+    if law.head is not Head.DISTRIBUTION or row is None or len(law.args) != len(row.parameters):
+        return (fact,)
+    support = Formula(Head.INTERVAL, row.support(*law.args), "[]" if row.discrete else "()")
+    whole = (Formula(Head.MEMBER, (subject, Formula(Head.NUMBER_SET, name="Z"))),) if row.discrete else ()
+    return *row.requires(*law.args), *_spelt_out(Formula(Head.MEMBER, (subject, support))), *whole
+
+
+@dataclass
+class Model:
+    """Every assumption that touches the statement ends in one of the lists below, or in `doubts`."""
+
+    claim: Claim
+    unfolded: Claim = field(init=False)
+    doubts: list[str] = field(default_factory=list)  # each forbids a refutation
+    conditions: list[Formula] = field(default_factory=list)  # verified at each point
+    implied: list[Formula] = field(default_factory=list)  # likewise, unless they contradict the assumptions
+    equations: list[Formula] = field(default_factory=list)  # solved at each point
+    term_conditions: dict[str, list[tuple[Formula, Formula]]] = field(default_factory=dict)  # met by every term
+    recurrences: dict[str, Recurrence] = field(default_factory=dict)
+    traits: dict[str, set[str]] = field(default_factory=dict)  # of functions and matrices, by letter
+    atoms: dict[Formula, Formula] = field(default_factory=dict)  # unknown quantities that stand as variables
+
+    def __post_init__(self) -> None:
+        self.unfolded = unfold(self.claim)
+        statement = self.unfolded.statement
+        facts = touching(statement, [part for fact in self.unfolded.assuming for part in _spelt_out(fact)])
+        signed = without_double_signs(statement)
+        statement = up_to_constant(signed)
+        self.compares_derivatives = statement is not signed and statement != signed
+        statement, facts = self._with_atoms(statement, facts)
+        formulas = [statement, *facts]
+        self.chance = chance_of(formulas)
+        self._shapes = Shapes(formulas) if has_arrays(formulas) else None
+        self.shapes = self._shapes.resolved() if self._shapes else {}
+        self._ranges = Ranges.of(formulas)
+        self.doubts += self._ranges.doubts + (self._shapes.doubts if self._shapes else [])
+        sizes = self._shapes.sum_sizes() if self._shapes else {}
+        if any(node.head is Head.UNSTATED for node in nodes(formulas)):
+            formulas = [self._ranges.filled(formula, sizes) for formula in formulas]
+        self.statement, *facts = formulas
+        self.formulas = formulas
+        self.dimensions = [size for shape in self.shapes.values() for size in shape]
+        self.numbers = {fact.args[0]: fact.args[1].name for fact in facts if _is_number_set(fact)}
+        self.is_complex = "C" in self.numbers.values() or constant("i") in nodes(formulas)
+        self._sort(facts)
+        self.integers, self.implied = (
+            counting_letters(formulas, self.dimensions),
+            implied_conditions(self.statement, self.numbers),
+        )
+        arrays = frozenset(self._shapes.letters.values() if self._shapes else ())
+        self.letters = Letters(arrays, arrays & frozenset(self.shapes), bool(self._shapes), self.chance.random)
+
+    def prepare(self, formula: Formula) -> Formula:
+        """Any formula in the claim's letters, in the form that the model's points give a value to."""
+        needs_context = bool(self.claim.assuming) or self.unfolded.statement is not self.claim.statement
+        if needs_context:
+            # Beside the statement, so that its letters depend on what they depend on there.
+            both = Formula(Head.AND, (formula, self.claim.statement))
+            formula = unfold(Claim(both, self.claim.assuming)).statement.args[0]
+        for atom, variable in self.atoms.items():
+            formula = replace_term(formula, atom, variable)
+        if formula.has(Head.UNSTATED):
+            formula = self._ranges.filled(
+                formula, Shapes([formula, *self.formulas]).sum_sizes() if self._shapes else {}
+            )
+        return formula
+
+    def _with_atoms(self, statement: Formula, facts: list[Formula]) -> tuple[Formula, list[Formula]]:
+        """Where equations tie values such as g'(w) together and the claim needs no others, each is a variable."""
+        atoms = list(dict.fromkeys(_atoms(fact for fact in facts if is_equation(fact) and not recurrence_of(fact))))
+        if not atoms:
+            return statement, facts
+        variables = {atom: symbol(to_latex(atom)) for atom in atoms}
+        formulas = [statement, *facts]
+        for atom, variable in variables.items():
+            formulas = [replace_term(formula, atom, variable) for formula in formulas]
+        functions = {letter_of(node) for node in nodes(atoms) if node.head is Head.APPLY}
+        if not symbols_of(formulas).isdisjoint(functions) or statement.name not in ("=", ""):
+            return statement, facts
+        self.atoms = variables
+        return formulas[0], formulas[1:]
+
+    def _sort(self, facts: list[Formula]) -> None:
+        is_random = bool(self.chance.random)
+        facts = [
+            part
+            for fact in facts
+            for part in (_as_range(fact) if fact.head is Head.DISTRIBUTED and not is_random else (fact,))
+        ]
+        for fact in facts:
+            if (recurrence := recurrence_of(fact)) and recurrence.key not in self.recurrences:
+                self.recurrences[recurrence.key] = recurrence
+        for fact in facts:
+            if not self._honour(fact):
+                self.doubts.append(f"the assumption ${to_latex(fact)}$ could not be built into the examples tried")
+
+    def _honour(self, fact: Formula) -> bool:
+        if fact.head is Head.DISTRIBUTED or (fact.head is Head.PROPERTY and fact.name in ("random", "independent")):
+            return self._honour_law(fact)
+        if self.chance.random and self.chance.absorb(fact):
+            if Head.VARIANCE in (side.head for side in fact.args):
+                self._condition(relation(ZERO, "<", fact.args[fact.args[0].head is Head.VARIANCE]))
+            return True
+        if traits := trait_of(fact, frozenset(self.shapes)):
+            for letter, trait in traits:
+                self.traits.setdefault(letter, set()).add(trait)
+            return True
+        if fact.head is Head.PROPERTY:
+            return fact.name in ("matrix", "vector")
+        if any(recurrence.absorb(fact) for recurrence in self.recurrences.values()):
+            return True
+        if _is_number_set(fact) and (fact.args[0].head is Head.SYMBOL or fact.args[1].name in "RC"):
+            if fact.args[1].name in "RC" and letter_of(fact.args[0]):
+                return True
+            if not fact.args[1].args and fact.args[0].name not in self.chance.random:
+                return True
+        return self._condition(fact)
+
+    def _honour_law(self, fact: Formula) -> bool:
+        if fact.head is Head.PROPERTY:
+            return not self.chance.random or all(map(letter_of, fact.args))
+        subject, law = fact.args
+        row = DISTRIBUTIONS.get(law.name)
+        if row is None or len(law.args) != len(row.parameters) or letter_of(subject) not in self.chance.laws:
+            return False
+        for requirement in row.requires(*law.args):
+            if requirement.symbols.isdisjoint(self.chance.random | self.shapes.keys()):
+                self._condition(requirement)
+        if row.name == "binomial" and law.args[0].head is Head.SYMBOL:
+            self.numbers.setdefault(law.args[0], "N")
+        return True
+
+    def _condition(self, fact: Formula) -> bool:
+        """Arrange for a relation to be met at each point, if that is all that it takes to honour it."""
+        if rewrite(fact, lambda node: ZERO if node.head in EXPECTATIONS else None).symbols & self.chance.random:
+            return False
+        applications = {node for node in fact.walk() if node.head is Head.APPLY}
+        functions = set(map(letter_of, applications))
+        if any(node.head is Head.APPLY and letter_of(node) in functions - {None} for node in self.statement.walk()):
+            if is_equation(fact) and fact.args[0] != fact.args[1]:
+                return False
+            if not set(_atoms([self.statement], functions)) <= set(_atoms([fact])):
+                self.conditions.append(fact)
+                return False
+        terms = [node for node in fact.walk() if node.head is Head.INDEXED and node.args[0].head is Head.SYMBOL]
+        indices = symbols_of(index for term in terms for index in term.args[1:]) & fact.symbols
+        if indices - scalar_names([fact]) or any(index.name in indices for term in terms for index in term.args[1:]):
+            return self._term_condition(fact, terms, indices)
+        if is_equation(fact) and fact.args[0] != fact.args[1]:
+            self.equations.append(fact)
+            return not self._is_varied_in(fact)
+        self.conditions.append(fact)
+        return True
+
+    def _term_condition(self, fact: Formula, terms: list[Formula], indices: frozenset[str]) -> bool:
+        """A condition on r_k holds for every k. It is met as each term is drawn, by the last letter that it names."""
+        general = [term for term in terms if {index.name for index in term.args[1:]} == indices]
+        subject = max(general, key=key_of, default=None)
+        if subject is None or key_of(subject) in self.recurrences:
+            return False
+        if any(key_of(term) >= key_of(subject) and term != subject for term in terms):
+            return False
+        self.term_conditions.setdefault(key_of(subject), []).append((subject, fact))
+        return True
+
+    def _is_varied_in(self, equation: Formula) -> bool:
+        """Whether the statement varies one of its letters and so, by the equation, moves another."""
+        return any(
+            variable.name in equation.symbols and node.args[0].symbols & equation.symbols - {variable.name}
+            for node in self.statement.walk()
+            for variable in varied(node)
+        )
+
+
+def _is_number_set(fact: Formula) -> bool:
+    return fact.head is Head.MEMBER and fact.args[1].head is Head.NUMBER_SET
+
+
+def _atoms(formulas: Iterable[Formula], functions: set[str | None] | None = None) -> list[Formula]:
+    """The outermost values of unknown functions, and of their derivatives and integrals."""
+    found: list[Formula] = []
+
+    def rule(node: Formula) -> Formula | None:
+        if is_unknown_quantity(node) and node.head not in EXPECTATIONS and node.has(Head.APPLY):
+            if functions is None or not node.symbols.isdisjoint(functions):
+                found.append(node)
+            return node
+        return node if node.head in EXPECTATIONS else None
+
+    for formula in formulas:
+        rewrite(formula, rule)
+    return found

@@ -1,0 +1,123 @@
+"""Values of formulas for other uses than a verdict: digits to quote, numbers to plot, and what a value varies with."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from flint import arb, fmpq
+
+from derivations.checking._latex import to_latex
+from derivations.checking.comparison import holds
+from derivations.checking.evaluation import compiler_for
+from derivations.checking.evaluation.balls import precision
+from derivations.checking.evaluation.compiler import Code
+from derivations.checking.evaluation.failures import LOCAL_FAILURES, Budget, NoValue
+from derivations.checking.premises.definitions import unfold
+from derivations.checking.sampling.description import describe
+from derivations.checking.sampling.rounds import Round
+from derivations.checking.sampling.sampler import PRECISION, Point, Sampler
+from derivations.checking.structure import EXPECTATIONS, ZERO, is_equation
+from derivations.claim import Claim
+from derivations.errors import DerivationsError
+from derivations.formula.tree import Formula, Head, conjuncts, relation
+from derivations.limits import off_the_clock
+from derivations.verdict import Digits
+
+GUARD_DIGITS = 5
+_NOT_CLOSED = (Head.APPLY, Head.INDEXED, Head.LIMIT, Head.ANTIDERIVATIVE, *EXPECTATIONS)
+
+
+def digits_of(claim: Claim, digits: int) -> Digits | None:
+    """Both sides at one point by mpmath, with integrals by quadrature. None unless the claim is in closed form."""
+    with off_the_clock():
+        from derivations.checking.evaluation.floats import Floats  # keeps mpmath off the path of a plain check
+
+    try:
+        sampler = Sampler(claim)
+        model = sampler.model
+        if not is_equation(model.statement) or model.statement.has(*_NOT_CLOSED) or model.letters.has_arrays:
+            return None
+        numbers = Floats(model.is_complex, Budget(float("inf")), digits + GUARD_DIGITS)
+        sides = list(map(compiler_for(numbers, model.letters), model.statement.args))
+        point = next(filter(lambda point: _is_usable(sampler, point), sampler.points(12)), None)
+        if point is None:
+            return None
+        left, right = (side(point.scope) for side in sides)
+    except NoValue:
+        return None
+    context = numbers.context
+    if not context.isfinite(left - right):
+        return None
+    error = abs(left - right) / (max(abs(left), abs(right)) if left and right else 1)
+    agreeing = digits if error == 0 else max(0, min(digits, int(-context.log10(error))))
+    return Digits(describe(point.scope), context.nstr(left, digits), context.nstr(right, digits), digits, agreeing)
+
+
+def _is_usable(sampler: Sampler, point: Point) -> bool:
+    """Whether the point is exact, and the cheaper side has a value there."""
+    side = min(sampler.model.statement.args, key=lambda side: side.has(Head.INTEGRAL, Head.REGION_INTEGRAL))
+    with precision(PRECISION):
+        try:
+            sampler.compiler(side)(point.scope)
+        except NoValue:
+            return False
+    return all(type(point[name]) is not arb for name in sampler.variables)
+
+
+def evaluate_at(formula: Formula, values: Mapping[str, Fraction | float], assuming: Sequence[Formula] = ()) -> float:
+    """The formula's value. Of the assumptions only definitions are used, and a given value overrides its own."""
+    facts = [
+        fact for stated in assuming for fact in conjuncts(stated) if is_equation(fact) or fact.head is Head.DISTRIBUTED
+    ]
+    facts = [fact for fact in facts if fact.args[0].head is not Head.SYMBOL or fact.args[0].name not in values]
+    defined = unfold(Claim(relation(formula, "=", ZERO), tuple(facts)))
+    exact = {name: fmpq(*Fraction(value).as_integer_ratio()) for name, value in values.items()}
+    try:
+        sampler = Sampler(
+            Claim(defined.statement, tuple(f for f in defined.assuming if f.has(Head.INDEXED, Head.DISTRIBUTION))),
+            bits=53,
+        )
+        if missing := sorted((set(sampler.variables) & defined.statement.symbols) - values.keys()):
+            raise DerivationsError(f"no value is given for {', '.join(missing)}")
+        scope = sampler.completed(exact, Round(0))
+        with precision(PRECISION):
+            value = sampler.compiler(sampler.model.statement.args[0])(scope)
+    except NoValue as failure:
+        raise DerivationsError(f"{to_latex(formula)} has no value at {dict(values)}: {failure}") from failure
+    if type(value) not in (fmpq, arb):
+        raise DerivationsError(f"{to_latex(formula)} is not a real number at {dict(values)}")
+    return float(value)
+
+
+def depends_on(formula: Formula, assuming: Sequence[Formula] = ()) -> frozenset[str]:
+    """The free symbols that the value varies with, once definitions are put in: none for x - x or sin²x + cos²x.
+
+    A symbol is left out only if moving it alone changes nothing at several points.
+    """
+    claim = Claim(relation(formula, "!=", ZERO), tuple(assuming))
+    symbols = unfold(claim).statement.symbols
+    try:
+        sampler = Sampler(claim, work=100_000, bits=36)
+        if sampler.model.equations or sampler.is_costly:
+            return symbols
+        code = sampler.compiler(sampler.model.statement.args[0])
+        points = list(sampler.points(4))
+        return symbols - {name for name in sampler.variables if _is_idle(name, sampler, code, points)}
+    except NoValue:
+        return symbols
+
+
+def _is_idle(name: str, sampler: Sampler, code: Code, points: list[Point]) -> bool:
+    compared = 0
+    for point, other in zip(points, points[1:] + points[:1], strict=True):
+        fixed = {each: point[each] for each in sampler.variables} | {name: other[name]}
+        if point[name] == other[name] or (moved := sampler.point(point.round, fixed)) is None:
+            continue
+        with precision(PRECISION):
+            try:
+                is_same = holds("=", code(point.scope), code(moved.scope))
+            except LOCAL_FAILURES:
+                continue
+        if not is_same:
+            return False
+        compared += 1
+    return compared >= 2
