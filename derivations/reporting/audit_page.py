@@ -71,7 +71,7 @@ def _blocks(text: Text, steps: list[Marked]) -> Iterator[Block]:
     starts = [passage.start for passage in formulas]
     within: defaultdict[Passage | None, list[Marked]] = defaultdict(list)
     for item in steps:
-        offset = (item.step.rhs_span or (-1,))[0]
+        offset = (item.step.rhs_span or item.step.unread_span or (-1,))[0]
         k = bisect_right(starts, offset) - 1
         within[formulas[k] if k >= 0 and offset <= formulas[k].end else None].append(item)
     blocks = [Block("paragraph")]

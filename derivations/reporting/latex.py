@@ -14,18 +14,19 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"(\\.)|%[^\n]*", r"\1"),
+        (r"(?<!\\)\\(?:\s|$)", "~"),
         (r"\\\\\*?(\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?", r"\\\\ "),
         (r"\\(begin|end)\s+\{", r"\\\1{"),
         (r"(\\begin\{(?:alignat|alignedat|IEEEeqnarray)\*?\})\s*\{[^{}]*\}", r"\1"),
         (r"(\\begin\{(?:aligned|gathered|array)\})\[[tbc]\]", r"\1"),
         # Links, styles and colours are the page's business, and labels have nothing to show.
         (rf"\\(?:label|href|class|cssId|style|color|textcolor|require|vspace)\*?\s*(?:\[\w*\])?{_BRACED}", " "),
-        (r"\\(?:nonumber|notag|qedhere|displaybreak|allowbreak|ensuremath|protect|mathclap|shoveleft)\b", " "),
+        (r"\\(?:nonumber|notag|qed|qedhere|displaybreak|allowbreak|ensuremath|protect|mathclap|shoveleft)\b", " "),
         (r"\\tag\*?\s*\{([^{}]*)\}", r"\\qquad\\text{(\1)}"),
         (r"\\(?:eqref|ref|cref)\s*\{([^{}]*)\}", r"\\text{(\1)}"),
         (rf"\\(?:short)?intertext\s*({_BRACED})", r"\\\\ &\\text\1\\\\ "),
         (r"\\(?:mbox|hbox|textnormal|textrm|textup)(?![A-Za-z])", r"\\text"),
-        (r"\\pmod\s*(\{[^{}]*\}|\w)", r"\\quad(\\mathrm{mod}\\ \1)"),
+        (r"\\pmod\s*(\{[^{}]*\}|\w)", r"\\quad(\\mathrm{mod}~\1)"),
         (r"\\(?:nicefrac|sfrac)(?![A-Za-z])", r"\\tfrac"),
         (r"\\arg(?![A-Za-z])", r"\\operatorname{arg}"),
         (rf"\\cancelto\s*({_BRACED})\s*({_BRACED})", r"{\\cancel\2}^\1"),

@@ -43,14 +43,10 @@ def print_audit(results: Results, file: TextIO, verbose: bool = False) -> None:
         counts.append("Undecided and unread steps may be right or wrong; --verbose lists them with the reason.")
     printer.write(
         *map(printer.finding, findings(results.steps)),
-        (line for step in unsettled if verbose for line in printer.brief(step, _hint(step))),
+        *map(printer.unsettled, unsettled if verbose else ()),
         map(printer.problem, results.problems),
         counts,
     )
-
-
-def _hint(step: Step) -> list[tuple[str, str]]:
-    return [(label, text) for label, text in wording.advice(step) if label == "hint"]
 
 
 def _explanation(step: Step) -> Iterator[tuple[str, str]]:
@@ -72,7 +68,9 @@ def _marked_source(step: Step, results: Results) -> tuple[str, list[Mark]]:
     left, right = (one_line(example.lhs), one_line(example.rhs)) if example else ("", "")
     text = results.texts.get((step.path or step.id, step.cell)) or results.texts.get((step.id, None))
     if text and step.unread_span:
-        line = text.source.count("\n", 0, step.unread_span[0]) + 1
+        known, line = (step.lhs_span[0], step.first_line) if step.lhs_span else (0, 1)
+        start = step.unread_span[0]
+        line += text.source.count("\n", known, start) - text.source.count("\n", start, known)
         return text.source, [Mark(*step.unread_span, line, "^")]
     if text and step.lhs_span and step.rhs_span and step.lhs_span[1] <= step.rhs_span[0]:
         marks = [Mark(*step.lhs_span, step.first_line, "-", left), Mark(*step.rhs_span, step.line, "^", right)]
@@ -99,6 +97,10 @@ class _Printer:
         if finding.step.verdict is Verdict.REFUTED:
             return self.diagnostic(finding.step, finding.advice())
         return self.brief(finding.step, [*_values(finding.step), *finding.advice()])
+
+    def unsettled(self, step: Step) -> Iterator[str]:
+        """A step that was not read is quoted with a mark at the place."""
+        return self.diagnostic(step, ()) if step.unread_span else self.brief(step, wording.advice(step))
 
     def diagnostic(self, step: Step, notes: Iterable[tuple[str, str]]) -> Iterator[str]:
         label = f"error[{Finding(step).rule}]" if step.verdict is Verdict.REFUTED else step.verdict.value

@@ -89,7 +89,7 @@ def _letter(token: Element) -> None:
 def _operator(token: Element, text: str) -> None:
     if "minsize" in token.attrib:
         token.attrib |= {"stretchy": "true", "symmetric": "true"}
-    elif text in _OPENING | _CLOSING | {"|", "‖", "/"} and token.attrib.keys() <= {"fence"} and text not in "()[]{}|‖":
+    elif text in "⟨⟩⌊⌋⌈⌉/" and not token.attrib:
         token.set("stretchy", "false")
     if text in _TIGHT or text in _OPENING | _CLOSING:
         token.attrib |= {"lspace": "0", "rspace": "0"}
@@ -116,12 +116,11 @@ def _script(element: Element) -> None:
     if element.tag in _LIMITS and base.tag == "mo" and (base.text in _LARGE or (base.text or " ")[0].isalpha()):
         element.tag = _LIMITS[element.tag]
         base.set("movablelimits", "true")
-    elif element.tag in ("msup", "msubsup") and _core(last).text in _PRIMES and _core(last).tag != "mrow":
+    elif element.tag in ("msup", "msubsup") and _core(last).text in _PRIMES:
         # The font's prime is drawn already raised.
-        primed = Element("mrow")
-        primed.extend((base, _token("mi", _core(last).text or "")))
-        element[:] = [primed, *element[1:-1]]
-        element.tag = "msub" if len(element) == 2 else "mrow"
+        if element.tag == "msubsup":
+            base = _parent("msub", base, element[1])
+        element.tag, element[:] = "mrow", [base, _core(last)]
     elif element.tag == "mover" and last.tag == "mo" and last.text in _ACCENTS:
         element.set("accent", "true")
         if last.text == "―" or (last.text == "¯" and _core(base).text is None):
@@ -130,8 +129,7 @@ def _script(element: Element) -> None:
             last.text, last.attrib = _ACCENTS[last.text], {"stretchy": "false"}
     elif "minsize" in base.attrib:
         # A bracket reaches its stated size only in a row of its own.
-        element[0] = Element("mrow")
-        element[0].extend((base, Element("mspace")))
+        element[0] = _parent("mrow", base, Element("mspace"))
 
 
 def _table(table: Element) -> None:
@@ -170,7 +168,7 @@ def _expects_operand(element: Element) -> bool:
     return element.tag == "mo" and element.text not in _CLOSING and element.text not in _TIGHT
 
 
-def _token(tag: str, text: str) -> Element:
+def _parent(tag: str, *children: Element) -> Element:
     element = Element(tag)
-    element.text = text
+    element.extend(children)
     return element

@@ -85,7 +85,7 @@ def advice(step: Step) -> Iterator[tuple[str, str]]:
         side = "with the left side" if step.repaired_side == "lhs" else "as"
         yield "help", f"it holds {side}  {step.repair}"
     if step.hint:
-        yield "hint", without_dollars(step.hint)
+        yield "hint", f"if {step.hint} is meant, say so, or add the comment  derivations: assume {step.hint}"
 
 
 def tally(summary: Mapping[str, int]) -> str:

@@ -88,7 +88,7 @@ def results(audited):
         ("(a+b)^2", "(a+b)(a+b)", Verdict.SUPPORTED, {"reason": "holds to 30 digits"}),
         ("(a+b)(a+b)", "a^2 + ab + b^2", Verdict.REFUTED, {"repair": "a^2 + 2ab + b^2", "repaired_side": "rhs"}),
         ("f(x)", "x^2", Verdict.STATED, {"reason": "a definition"}),
-        (r"\sqrt{x^2}", "x", Verdict.DOUBTED, {"hint": "state that $x > 0$", "evidence": (Region(r"x \geq 0"),)}),
+        (r"\sqrt{x^2}", "x", Verdict.DOUBTED, {"hint": "x > 0", "evidence": (Region(r"x \geq 0"),)}),
         (r"\zeta(s)", "0", Verdict.UNDECIDED, {"reason": "nothing is known of $s$"}),
         ("a = ", r"\foo", Verdict.UNREAD, {"reason": r"unknown command \foo"}),
         problems=(Problem("lost.tex", "the file is not UTF-8", fatal=True), Problem("notes.md", "unclosed $", 3)),

@@ -54,7 +54,7 @@ def test_a_refutation_is_a_diagnostic(results):
 def test_doubts_problems_and_counts_follow_in_order(results):
     output = shown(print_audit, results)
     counts = "7 steps: 1 refuted, 1 doubted, 1 proved, 1 supported, 1 undecided, 1 stated, 1 unread"
-    expected = ("error[", "notes.md:12:23: doubted", "hint: state that x > 0", "lost.tex: error", "unclosed $", counts)
+    expected = ("error[", "notes.md:12:23: doubted", "hint: if x > 0", "lost.tex: error", "unclosed $", counts)
     places = [output.index(text) for text in expected]
     assert places == sorted(places)
 
