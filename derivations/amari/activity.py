@@ -66,7 +66,7 @@ def _from_afar(deviation: float) -> dict[Symbol, float]:
 
 some_layers = [{n: 200, sigma: 2, sigma_b: SIGMA_B, A: Rational(1, 2)}, {n: 200, sigma: 1, sigma_b: 1, A: 2}]
 
-weight_law = Claim(
+weight_law: Claim = Claim(
     Equal(weight_variance, sigma**2 / sqrt(n)),
     title="The variance of a weight",
     line=240,

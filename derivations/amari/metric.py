@@ -115,11 +115,11 @@ length_law = Claim(
         why="The metric gives squared lengths, so a length grows by $\\sqrt{\\chi_1}$, and only while it is small. "
         "The boundary $\\chi_1 = 1$ between growth and decay stays where it was.",
     ),
-    simulation=_layers("The factor by which tangent vectors grow in length", deep.stretch, 3),
+    simulation=_layers("The factor by which tangent vectors grow in length", deep.stretch, 4),
 )
 
 error_ratio = Expectation(total(sqrt(q) * omega[a] * error[a], a) ** 2) / average(error[a] ** 2, a)
-backward_law = Claim(
+backward_law: Claim = Claim(
     Equal(error_ratio, 1 / chi_1),
     title="Back-propagation",
     line=(335, 336),
@@ -132,16 +132,16 @@ backward_law = Claim(
         "$\\chi_1 < 1$.",
     ),
     remarks=["As on line 317, $\\varphi'^2$ is replaced by its mean $q$."],
-    simulation=_layers("The factor by which squared errors grow on the way back", deep.error_growth, 4),
+    simulation=_layers("The factor by which squared errors grow on the way back", deep.error_growth, 5),
     figures=[
         lambda rng: deep_figures.gradients(
-            rng, printed=_at_rest(backward_law.statement.rhs), mended=_at_rest(backward_law.result)
+            rng, printed=at_rest(backward_law.statement.rhs), mended=at_rest(backward_law.result)
         )
     ],
 )
 
 
-def _at_rest(expression: Symbol) -> deep_figures.Curve:
+def at_rest(expression: Symbol) -> deep_figures.Curve:
     """The expression as a function of sigma, for a tanh network at its settled activity."""
     return lambda deviation: evaluate(expression, settled_point(1, deviation), [chi, *for_tanh])
 
@@ -222,7 +222,7 @@ section = Derivation(
             allowance=sigma**2 / n,
             allowance_for=FINITE_SIZE,
         ),
-        figures=[lambda rng: deep_figures.spectrum(rng, _at_rest(chi_1))],
+        figures=[lambda rng: deep_figures.spectrum(rng, at_rest(chi_1))],
     ),
     length_law,
     Claim(

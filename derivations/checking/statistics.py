@@ -69,7 +69,9 @@ def compare(
 
 
 def _measure(trial: Trial, statistic: Statistic, alpha: float) -> Measurement:
-    interval = statistic.interval(finite("samples", trial.samples).ravel(), alpha).widened(trial.allowance)
+    if not (samples := finite("samples", trial.samples).ravel()).size:
+        raise ValueError("the experiment gave no samples")
+    interval = statistic.interval(samples, alpha).widened(trial.allowance)
     observed, predicted = interval.estimate, trial.predicted
     # The interval holds the prediction exactly when its mirror image about the prediction holds the estimate.
     lower, upper = predicted - (interval.high - observed), predicted + (observed - interval.low)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from importlib.metadata import version
 from itertools import count, islice
 
-from derivations.checking.statistics import FALSE_ALARM
 from derivations.encoding.tasks import Outline, Place, verify_at
 from derivations.encoding.verifying import Settings
 from derivations.running import run_all
@@ -26,9 +25,7 @@ def assemble(
 ) -> Report:
     """`watch` passes the entries on as they are finished, and is told how many there will be."""
     sections = [section for outline in outlines for section in outline.sections]
-    places = list(_named_apart(place for _, inside in sections for place in inside))
-    share = replace(settings, false_alarm=FALSE_ALARM / max(sum(place.simulated for place in places), 1))
-    tasks = [(place, share) for place in places]
+    tasks = planned(outlines, settings)
     entries = iter(list(watch(run_all(verify_at, tasks, jobs=jobs, seconds=seconds), len(tasks))))
     return Report(
         title="; ".join(outline.title for outline in outlines),
@@ -42,6 +39,13 @@ def assemble(
             **{name: version(name) for name in _LIBRARIES},
         },
     )
+
+
+def planned(outlines: Sequence[Outline], settings: Settings) -> list[tuple[Place, Settings]]:
+    """A task for each entry, with a name of its own and an equal share of the false-alarm budget."""
+    places = list(_named_apart(place for outline in outlines for _, inside in outline.sections for place in inside))
+    share = replace(settings, false_alarm=settings.false_alarm / max(sum(place.simulated for place in places), 1))
+    return [(place, share) for place in places]
 
 
 def _named_apart(places: Iterable[Place]) -> Iterator[Place]:

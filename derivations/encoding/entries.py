@@ -43,18 +43,18 @@ def _require_each(name: str, values: Any, kind: Any, wanted: str) -> None:
         _require(f"each of {name}", value, kind, wanted)
 
 
-def _require_relation(statement: object) -> None:
+def require_relation(statement: object) -> None:
     if isinstance(statement, bool | sympy.logic.boolalg.BooleanAtom):
         raise DerivationsError(
             f"the statement became {statement} before it could be checked: "
-            "write derivations.Equal(a, b) for a == b or Eq(a, b), and Lt(a, b, evaluate=False) for a < b"
+            "write derivations.Equal(a, b) or Eq(a, b, evaluate=False), and for a < b write Lt(a, b, evaluate=False)"
         )
     _require("a statement", statement, sympy.Rel, "a SymPy relation, such as Equal(a, b) or a < b")
     from_sympy(statement)
 
 
-def _require_assumptions(name: str, assumptions: Any) -> None:
-    _require_each(name, assumptions, sympy.Basic | Definition, "a SymPy condition or a Definition")
+def require_assumptions(name: str, assumptions: Any) -> None:
+    _require_each(name, assumptions, sympy.Basic | Definition, "a SymPy condition, such as Equal(a, b) or a < b")
     for assumption in assumptions:
         if assumption is sympy.false:
             raise DerivationsError(f"one of {name} is false, given how its symbols were declared")
@@ -105,7 +105,7 @@ class Correction:
     grade: Grade = Grade.WRONG_RESULT
 
     def __post_init__(self) -> None:
-        _require_relation(self.statement)
+        require_relation(self.statement)
         _require("why", self.why, str, "text")
         _require("grade", self.grade, Grade, "a derivations.Grade")
 
@@ -122,7 +122,7 @@ class Entry:
     origin: tuple[str, int] = field(default_factory=_caller, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        _require_relation(self.relation)
+        require_relation(self.relation)
         _require("title", self.title, str, "text")
         _require("printed", self.printed, str, "LaTeX text")
         _require_each("remarks", self.remarks, str | Remark, "text or a Remark")
@@ -184,7 +184,7 @@ class Claim(Entry):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _require_assumptions("assuming", self.assuming)
+        require_assumptions("assuming", self.assuming)
         _require("correction", self.correction, Correction | None, "a Correction")
         _require("simulation", self.simulation, Simulation | None, "a Simulation")
         if self.simulation and self.statement.rel_op != "==":
@@ -217,7 +217,7 @@ class Derivation:
         _require("a derivation's first argument", title, str, "its title")
         _require("introduction", introduction, str, "text")
         _require_each("a derivation's entries", entries, Entry, "a Claim, Definition or Model")
-        _require_assumptions("assuming", assuming)
+        require_assumptions("assuming", assuming)
         _require_each("indices", indices, sympy.Symbol | sympy.Idx, "a symbol")
         if not entries:
             raise DerivationsError(f"the derivation {title!r} has no entries")

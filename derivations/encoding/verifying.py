@@ -9,6 +9,7 @@ import numpy as np
 
 from derivations import checking, claim, verified
 from derivations.checking.indices import index_fault
+from derivations.checking.repairs import Repair, find_repairs
 from derivations.checking.statistics import FALSE_ALARM
 from derivations.encoding.entries import Claim, Derivation, Entry
 from derivations.encoding.notation import Expression, Observable
@@ -28,7 +29,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Settings:
-    """`false_alarm` is this entry's share of the budget. With no `digits`, that evaluation is left out."""
+    """`false_alarm` is the budget of a run, or an entry's share of it. With no `digits`, that stage is left out."""
 
     seed: int = 0
     digits: int | None = 50
@@ -39,7 +40,9 @@ def verify(entry: Entry, derivation: Derivation, name: str, settings: Settings) 
     """`name` identifies the entry, and with the seed it fixes the entry's random numbers."""
     rng = np.random.default_rng([settings.seed, zlib.crc32(name.encode())])
     for_samples, *for_figures = rng.spawn(1 + len(entry.figures))
-    judgement, correction = _Examination(entry, derivation, settings, for_samples).run()
+    examination = _Examination(entry, derivation, settings, for_samples)
+    judgement, correction = examination.run()
+    repair = examination.repair() if judgement.rule == "unequal-step" else None
     figures = tuple(_figure(plot, stream) for plot, stream in zip(entry.figures, for_figures, strict=True))
     (first, last), (lhs, relation, rhs) = entry.lines, _sides(entry.relation)
     step = Step(
@@ -54,6 +57,8 @@ def verify(entry: Entry, derivation: Derivation, name: str, settings: Settings) 
         rule=judgement.rule,
         reason=judgement.reason,
         evidence=judgement.evidence + figures,
+        repair=to_latex(repair.formula) if repair else None,
+        repaired_side=("lhs", "rhs")[repair.side] if repair else None,
         correction=correction,
     )
     remarks = tuple(Remark(remark) if isinstance(remark, str) else remark for remark in entry.remarks)
@@ -115,6 +120,13 @@ class _Examination:
             return judgement, None
         mended = self._judge(entry.correction.statement)
         return judgement, Amendment(*_sides(entry.correction.statement), mended.verdict, mended.reason, mended.evidence)
+
+    def repair(self) -> Repair | None:
+        """The checker's own suggestion, which knows nothing of a recorded correction."""
+        statement = self.entry.relation
+        refuted = to_claim(statement, bearing_on(from_sympy(statement), self.known))
+        found = _within_limits(lambda: next(find_repairs(refuted, one_token=True), None))
+        return None if isinstance(found, Obstacle) else found
 
     def _judge(self, statement: Expression) -> Judgement:
         premises = bearing_on(from_sympy(statement), self.known)

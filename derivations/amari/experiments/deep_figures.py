@@ -47,7 +47,7 @@ def activity_map(rng: Generator, chi_0: Callable[[float, float], float]) -> Figu
     series = [Series.of("no change", [0, 1], [0, 1], "dashed")]
     for deviation in (1, 2):
         layer = {**_at_rest(300, deviation), "trials": 5}
-        seen = [np.mean(deep.later_activity(rng, **{**layer, "activity": activity})) for activity in inputs]  # type: ignore[arg-type]
+        seen = [deep.later_activity(rng, **{**layer, "activity": activity}).mean() for activity in inputs]
         series.append(Series.of(f"σ = {deviation}", grid, [chi_0(activity, deviation) for activity in grid]))
         series.append(Series.of(f"dense layers, σ = {deviation}", inputs, seen, "points"))
     caption = "The activity map for tanh with $\\sigma_b = 0.3$. The activity settles where it meets the diagonal."

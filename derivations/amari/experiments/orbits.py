@@ -30,20 +30,20 @@ def distance_figure(rng: Generator, step: Map) -> Figure:
 
 def convergence_figure(rng: Generator, start: float, limit: float, variance: float) -> Figure:
     sizes, errors = [10**power for power in range(2, 7)], []
-    for n, trials in zip(sizes, (400, 200, 60, 16, 6), strict=True):
+    for n, trials in zip(sizes, (400, 200, 100, 40, 16), strict=True):
         ends = recurrent_distances(rng, n=n, distance=start, steps=3, trials=trials, method="implicit")[:, -1]
         errors.append(np.sqrt(np.mean((ends - limit) ** 2)))
     series = (
         Series.of("predicted", sizes, np.sqrt(variance / np.array(sizes))),
         Series.of("simulated", sizes, errors, "points"),
     )
-    caption = "The root mean square of $D_3 - d_3$ against $\\sqrt{v_3/n}$. The last point rests on only six networks."
+    caption = "The root mean square of $D_3 - d_3$ against $\\sqrt{v_3/n}$. The last point rests on 16 networks."
     return Figure("weak-law", caption, "$n$", "error", series, x_scale="log", y_scale="log")
 
 
 def cycle_figure(rng: Generator) -> Figure:
     sizes = np.arange(8, 37, 4)
-    lengths = [cycle_lengths(rng, n=n, trials=40).mean() for n in sizes]
+    lengths = [cycle_lengths(rng, n=n, trials=40).mean() for n in sizes.tolist()]
     rate, offset = np.polyfit(sizes, np.log(lengths), 1)
     series = (
         Series.of("mean of 40 networks", sizes, lengths, "points"),
