@@ -42,7 +42,7 @@ class Activation:
 
     def require_derivative(self) -> Function:
         if self.derivative is None:
-            raise ValueError(f"activation {self.name!r} has no derivative, so it has no Jacobian and no finite chi1")
+            raise no_derivative(self.name)
         return self.derivative
 
     def check_derivative(self) -> None:
@@ -75,13 +75,18 @@ class Activation:
         # 1 / cosh(u) ** 2 overflows on its way to a correct 0, so only the result is judged.
         with np.errstate(all="ignore"):
             try:
-                values = np.asarray(function(u)).astype(np.float64, casting="same_kind", copy=False)
+                # The copy protects u from a function that works in place, such as u[u < 0] = 0.
+                values = np.asarray(function(np.array(u))).astype(np.float64, casting="same_kind", copy=False)
                 return values if values.shape == np.shape(u) else np.full(np.shape(u), values.item())
             except (TypeError, ValueError) as error:
                 raise ValueError(
                     f"the {role} of activation {self.name!r} must map a NumPy array to real values of the same shape: "
                     f"{error}"
                 ) from error
+
+
+def no_derivative(name: str) -> ValueError:
+    return ValueError(f"activation {name!r} has no derivative, so it has no Jacobian and no finite chi1")
 
 
 def sign(u: Floats) -> Floats:

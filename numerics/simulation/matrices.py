@@ -1,5 +1,7 @@
 """A matrix of independent standard normal entries: held whole, or revealed only where it is asked."""
 
+import sys
+from pathlib import Path
 from typing import Literal, Protocol
 
 import numpy as np
@@ -12,6 +14,7 @@ METHODS = ("dense", "implicit")
 
 # What is left of a vector after projection is rounding noise below this fraction of its length.
 _NOISE = 1e-14
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 class GaussianMatrix(Protocol):
@@ -29,11 +32,23 @@ def gaussian_matrix(rng: np.random.Generator, n: int, method: Method) -> Gaussia
 
 def require_memory(floats: int, purpose: str, remedy: str) -> None:
     """Refuse up front: the system may grant an allocation that it cannot fill, and kill the process later."""
-    needed, available = 8 * floats, psutil.virtual_memory().available if floats > 2**20 else np.inf
-    if needed > available:
+    if floats > 2**20 and 8 * floats > (available := _available_memory()):
+        needed = 8 * floats / 1e9
         raise MemoryError(
-            f"{purpose} needs {needed / 1e9:,.1f} GB of memory, and {available / 1e9:,.1f} GB is available: {remedy}"
+            f"{purpose} needs {needed:,.1f} GB of memory, and {available / 1e9:,.1f} GB is free: {remedy}"
         )
+
+
+def _available_memory() -> int:
+    """The least of what the machine has free, the container's limit and the process's own."""
+    limits = [psutil.virtual_memory().available]
+    if sys.platform == "linux":
+        process = psutil.Process()
+        if (address_space := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+            limits.append(address_space - process.memory_info().vms)
+        if _CONTAINER_LIMIT.exists() and (container := _CONTAINER_LIMIT.read_text().strip()) != "max":
+            limits.append(int(container) - process.memory_info().rss)
+    return min(limits)
 
 
 def require_dense_memory(n: int, matrices: int = 1) -> None:

@@ -65,11 +65,12 @@ def critical_point(activation: str | Activation, bias_variance: ArrayLike) -> Cr
     if vanishing.any():
         columns[:, vanishing] = np.array([[1 / gain], [0], [1]])
     if not vanishing.all():
-        columns[:, ~vanishing] = _search(phi, bias[~vanishing])
+        columns[:, ~vanishing] = _search(phi, bias[~vanishing], gain)
     return CriticalPoint(*columns)
 
 
-def _search(phi: Activation, bias: Floats) -> Floats:
+def _search(phi: Activation, bias: Floats, first_gain: float) -> Floats:
+    """The fields of CriticalPoint. `first_gain` is E[φ′²] at variance 0."""
     low = math.log2(max(bias.min(), _NEGLIGIBLE_BIAS)) - 1
     for span in (1e3, 1e7, 1e11):
         high = max(math.log2(finite_range(phi, span * (1 + bias.max()))[0]), low + 1)
@@ -78,8 +79,8 @@ def _search(phi: Activation, bias: Floats) -> Floats:
         excess, gain = _moments(phi, rule, levels)[:2]
         if not gain.max() > 1e-100:
             raise FixedPointError(f"activation {phi.name!r} has no critical point: its derivative is 0")
-        if gain.min() > (1 - 1e-13) * gain.max():
-            return np.array([[1 / mean_square(phi.slope, np.zeros(()))], [np.inf], [1]])
+        if np.allclose(gain, first_gain, rtol=1e-13, atol=0):
+            return np.array([[1 / first_gain], [np.inf], [1]])
         # Where φ′ has all but vanished, no weight variance in range is critical.
         levels, excess, gain = (values[gain > 1e-100] for values in (levels, excess, gain))
         above = excess > np.outer(bias, gain)
@@ -88,7 +89,7 @@ def _search(phi: Activation, bias: Floats) -> Floats:
     crossings = above[:, :-1] != above[:, 1:]
     if np.any(counts := crossings.sum(axis=1) - 1):
         index = np.argmax(counts != 0)
-        problem = "several critical points" if counts[index] > 0 else "no critical point with a finite activity"
+        problem = "several critical points" if counts[index] > 0 else f"no critical point below variance {2**high:.0e}"
         raise FixedPointError(f"activation {phi.name!r} at bias_variance={bias[index]} has {problem}")
     left, rising = crossings.argmax(axis=1), above[:, -1]
     roots = solve(partial(_imbalance, phi, rule), levels[left + rising], levels[left + ~rising], bias)

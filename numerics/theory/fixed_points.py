@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from numerics.activations import Activation, resolve
+from numerics.activations import Activation, no_derivative, resolve
 from numerics.arguments import Floats, between, broadcast, nonnegative, number
 from numerics.errors import FixedPointError
 from numerics.theory.activity import ACTIVITY, GAIN, ROUNDING, SLOPE, Census, census
@@ -20,7 +20,7 @@ LARGEST_VARIANCE = 1e30
 class FixedPoint:
     """A fixed point of the activity, with that of the correlation. Each number has the shape of the arguments."""
 
-    activation: Activation
+    activation: str
     count: Any
     """How many fixed points the activity has, leaving out a repelling 0: infinite if every activity is fixed."""
     activity: Any
@@ -31,15 +31,17 @@ class FixedPoint:
     correlation_slope: Any
     """The same for the correlation. In the ordered phase it is χ₁."""
     _chi1: Any
+    """None if the activation has no derivative."""
 
     def __repr__(self) -> str:
-        chi1 = f", chi1={self.chi1}" if self.activation.derivative else ""
+        chi1 = "" if self._chi1 is None else f", chi1={self._chi1}"
         return f"FixedPoint(activity={self.activity}{chi1}, correlation={self.correlation})"
 
     @property
     def chi1(self) -> Any:
         """Below 1 in the ordered phase, and above 1 in the chaotic one."""
-        self.activation.require_derivative()
+        if self._chi1 is None:
+            raise no_derivative(self.activation)
         return self._chi1
 
     @property
@@ -77,7 +79,7 @@ def fixed_point(
         single = counts[found.owners] == 1
         owners = found.owners[single]
         columns[1:, owners] = _describe(phi, found, found.levels[single], weight[owners], bias[owners])
-    return FixedPoint(phi, *columns.reshape(6, *shape))
+    return _point(phi, *columns.reshape(6, *shape))
 
 
 def fixed_points(activation: str | Activation, weight_variance: float, bias_variance: float) -> list[FixedPoint]:
@@ -88,7 +90,13 @@ def fixed_points(activation: str | Activation, weight_variance: float, bias_vari
     if found.neutral[0]:
         raise _explain(phi, found, 0, weight, bias)
     columns = _describe(phi, found, found.levels, weight[found.owners], bias[found.owners])
-    return [FixedPoint(phi, found.levels.size, *point) for point in columns.T]
+    return [_point(phi, found.levels.size, *point) for point in columns.T]
+
+
+def _point(phi: Activation, *numbers: Any) -> FixedPoint:
+    count, activity, correlation, activity_slope, correlation_slope, chi1 = numbers
+    chi1 = chi1 if phi.derivative else None
+    return FixedPoint(phi.name, count, activity, correlation, activity_slope, correlation_slope, chi1)
 
 
 def _variances(weight_variance: ArrayLike, bias_variance: ArrayLike) -> tuple[Floats, ...]:
