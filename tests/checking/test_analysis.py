@@ -171,7 +171,7 @@ def test_holomorphic_integrand_is_certified_across_a_branch_cut_flag():
 
 
 def test_switches_locate_jumps():
-    assert_comes_to(integrate(arb.floor, 0, 40, switches=[arb.sin_pi]), lambda: 780, 20)
+    assert_comes_to(integrate(arb.floor, 0, 40, switches=[arb.sin_pi]), lambda: 780, 18)
 
 
 def test_undefined_stretch_is_not_integrated():

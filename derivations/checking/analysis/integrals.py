@@ -219,7 +219,7 @@ class _Tail:
         swings: list[arb] = []
         distant = [self._probe(far_point(60, variant)) for variant in range(48)]
         try:
-            rest = windowed_total(self._stages(first, head.magnitude, swings), distant, min(self._bits, FLOAT_BITS))
+            rest = windowed_total(self._stages(first, head.magnitude, swings), distant, min(self._bits + 8, FLOAT_BITS))
         except Abandoned as stop:
             return stop.outcome
         if dies or (len(swings) > 4 and all(b < 0.85 * a for a, b in zip(swings[-4:], swings[-2:], strict=False))):
@@ -237,7 +237,7 @@ class _Tail:
 
     def _stages(self, first: arb, magnitude: arb, swings: list[arb]) -> Iterator[Stage]:
         """Quadrature nodes beyond `first`, stretch by stretch; notes how widely the running integral swings on each."""
-        integrand = replace(self._integrand, function=self._shifted, bits=min(self._bits, FLOAT_BITS))
+        integrand = replace(self._integrand, function=self._shifted, bits=min(self._bits + 8, FLOAT_BITS))
         shift = self._origin if abs(self._origin) < 4 * first else 0  # powers of x extrapolate best
         calls, low, reach = 0, first, 8 * float(first)
         while calls < _WINDOW_CALLS and len(swings) < 40:

@@ -1,0 +1,134 @@
+"""The search for repairs: edits in order of likelihood, each screened at a point or two and then judged afresh."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from derivations.checking.effort import Effort
+from derivations.checking.evaluation.calculus import is_analytic_work
+from derivations.checking.evaluation.failures import NoValue
+from derivations.checking.judging import judge
+from derivations.checking.repairs.edits import LARGER, ONE_TOKEN, Edit, Site, Vocabulary, sites
+from derivations.checking.repairs.fitting import fitted
+from derivations.checking.repairs.screening import Screen, with_side
+from derivations.checking.structure import nodes
+from derivations.claim import Claim
+from derivations.formula.latex import to_latex
+from derivations.formula.tree import Formula, Head, relation, symbol
+from derivations.verdict import Judgement
+
+_LEFT, _WEAK = 3.0, 3.5  # what each adds to the cost of an edit
+_MOST_SITES = 400
+_MOST_NODES = 120_000  # the candidates' sizes, added up
+_MOST_COSTLY = 60  # candidates that need quadrature or extrapolation of their own, or have dots
+_MOST_REJECTED = 6  # candidates that pass the screen and then fail
+_RELATIONS = {"<": ("<=", ">"), ">": (">=", "<"), "<=": (">=",), ">=": ("<=",)}
+
+
+@dataclass(frozen=True)
+class Repair:
+    """`formula` is the whole side (0 left, 1 right) once its node `old` has become `new`.
+
+    A `weak` repair is poor evidence of a slip: it deletes a letter, writes a 0, makes the sides the same or fits a
+    constant freely. One of the kind "relation" leaves the sides alone, and its `old` and `new` are whole statements.
+    """
+
+    side: int
+    formula: Formula
+    old: Formula
+    new: Formula
+    kind: str
+    description: str
+    weak: bool
+    judgement: Judgement
+
+
+def find_repairs(
+    claim: Claim, effort: Effort = Effort.CHEAP, *, one_token: bool = False, relations: bool = False
+) -> Iterator[Repair]:
+    """Repairs of a false relation, best first, and the right side's before the left's.
+
+    With `one_token`, only strong repairs of one sign, digit, letter or function name, a factor 2 or a square.
+    With `relations`, an inequality may first be reversed or made non-strict.
+    """
+    statement = claim.statement
+    if statement.head is not Head.RELATION:
+        return
+    for name in _RELATIONS.get(statement.name, ()) if relations else ():
+        new = relation(statement.args[0], name, statement.args[1])
+        if (judgement := judge(Claim(new, claim.assuming), effort)).verdict.confirms:
+            description = "allow equality" if name[0] == statement.name[0] else "reverse the inequality"
+            yield Repair(1, statement.args[1], statement, new, "relation", description, False, judgement)
+    with suppress(NoValue):
+        yield from _side_repairs(claim, effort, one_token)
+
+
+def _side_repairs(claim: Claim, effort: Effort, one_token: bool) -> Iterator[Repair]:
+    statement = claim.statement
+    screen = None if statement.has(Head.DOTS, Head.ORDER) else Screen(claim, effort)
+    found, rejected = set(), 0
+    for side, edit in _affordable(statement, _ranked(claim, screen, one_token), screen):
+        formula = edit.site.replaced(edit.new)
+        if (screen and not screen.passes(side, formula)) or (side, formula) in found:
+            continue
+        found.add((side, formula))
+        weak = edit.weak or formula == statement.args[1 - side]
+        if weak and one_token:
+            continue
+        judgement = judge(Claim(with_side(statement, side, formula), claim.assuming), effort)
+        if judgement.verdict.confirms:
+            yield Repair(side, formula, edit.site.node, edit.new, edit.kind, _description(edit), weak, judgement)
+        elif screen and (rejected := rejected + 1) == _MOST_REJECTED:
+            return
+
+
+def _ranked(claim: Claim, screen: Screen | None, one_token: bool) -> list[tuple[int, Edit]]:
+    sides = claim.statement.args
+    vocabulary = _vocabulary(claim, screen)
+    editors = ONE_TOKEN if one_token else ONE_TOKEN + LARGER
+    edits = []
+    for side in (1, 0):
+        places = islice(sites(Site(sides[side])), _MOST_SITES)
+        edits += [(side, edit) for site in places for editor in editors for edit in editor(site, vocabulary)]
+        if screen and not one_token and claim.statement.name in ("=", "approx"):
+            edits += [(side, edit) for edit in fitted(sides[side], sides[1 - side], vocabulary, screen.number)]
+    edits = [(side, edit) for side, edit in edits if not (one_token and edit.weak)]
+    return sorted(edits, key=lambda pair: pair[1].cost + _LEFT * (1 - pair[0]) + _WEAK * pair[1].weak)
+
+
+def _affordable(statement: Formula, edits: list[tuple[int, Edit]], screen: Screen | None) -> Iterator[tuple[int, Edit]]:
+    """The edits in their order, less the dearest where there are too many. Signs and digits are the last to go."""
+    sizes = [sum(1 for _ in side.walk()) for side in statement.args]
+    allowance, costly_allowance, chosen = _MOST_NODES, _MOST_COSTLY, set()
+    for k, (side, edit) in sorted(enumerate(edits), key=lambda item: item[1][1].cost):
+        is_costly = screen is None or (screen.sampler.is_costly and _is_under_analysis(edit))
+        if allowance > 0 and (costly_allowance > 0 or not is_costly):
+            allowance, costly_allowance = allowance - sizes[side], costly_allowance - is_costly
+            chosen.add(k)
+    return (pair for k, pair in enumerate(edits) if k in chosen)
+
+
+def _is_under_analysis(edit: Edit) -> bool:
+    site = edit.site.parent
+    while site is not None and not is_analytic_work(site.node):
+        site = site.parent
+    return site is not None or is_analytic_work(edit.new) or (is_analytic_work(edit.site.node) and edit.kind == "bound")
+
+
+def _vocabulary(claim: Claim, screen: Screen | None) -> Vocabulary:
+    every = list(nodes((claim.statement, *claim.assuming)))
+    heads = [node.args[0] for node in every if node.head in (Head.INDEXED, Head.APPLY)]
+    functions = dict.fromkeys(head.name for head in heads if head.head is Head.SYMBOL)
+    free = claim.statement.symbols.union(*(f.symbols for f in claim.assuming if f.symbols & claim.statement.symbols))
+    named = {id(head) for head in heads}
+    letters = dict.fromkeys(n.name for n in every if n.head is Head.SYMBOL and n.name in free and id(n) not in named)
+    has_arrays = screen is not None and screen.sampler.model.letters.has_arrays
+    return Vocabulary(tuple(map(symbol, islice(letters, 12))), tuple(map(symbol, islice(functions, 6))), has_arrays)
+
+
+def _description(edit: Edit) -> str:
+    old, new = edit.site.node, edit.new
+    if edit.kind == "sign" and Head.NEGATE in (old.head, new.head):
+        return f"change the sign of ${to_latex(old.args[0] if old.head is Head.NEGATE else old)}$"
+    return f"write ${to_latex(new)}$ for ${to_latex(old)}$"
