@@ -11,7 +11,7 @@ from derivations.results import Problem
 
 @dataclass(frozen=True)
 class Side:
-    """`tokens` are expanded, and free of layout, tags and closing punctuation; `start` to `end` is the text as typed."""
+    """`tokens` are expanded, free of layout, tags and closing punctuation; `start` to `end` is the text as typed."""
 
     tokens: tuple[Token, ...]
     start: int

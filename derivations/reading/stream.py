@@ -9,6 +9,10 @@ _BRACES = {"{": 1, "}": -1}
 _COMMAND_THEN_LETTER = re.compile(r"(\\[A-Za-z]+)\0(?=[A-Za-z])")
 
 
+def named(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
 def spell(tokens: Iterable[Token]) -> str:
     """LaTeX that would be cut into these tokens."""
     return _COMMAND_THEN_LETTER.sub(r"\1 ", "\0".join([token.text for token in tokens])).replace("\0", "").strip()
@@ -45,10 +49,12 @@ class Stream:
 
     def unit(self) -> list[Token]:
         """One token, or a group with its braces. Empty if there is neither."""
-        first = None if self.peek() in ("", "}") else self.take(self.peek())
-        if first is None:
+        if self.peek() in ("", "}"):
             return []
-        tokens, rest = [first], self.rest
+        rest = self.rest
+        while (first := rest.pop()).text == " ":
+            pass
+        tokens = [first]
         depth = int(first.text == "{")
         while depth and rest:
             tokens.append(token := rest.pop())
@@ -91,7 +97,7 @@ class Stream:
             if self.rest[-1].text == marks[0] and [t.text for t in self.rest[: -len(marks) - 1 : -1]] == list(marks):
                 for _ in marks:
                     self.pop()
-                return taken
+                return unbraced(taken) if len(Stream(taken).unit()) == len(taken) else taken
             taken += self.unit() if self.rest[-1].text == "{" else [self.pop()]
         self.push(taken)
         return None

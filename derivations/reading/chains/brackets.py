@@ -8,7 +8,10 @@ _LAYOUT = SPACING | {Kind.ROW, Kind.LABEL}
 
 def fold_brackets(items: list[Item]) -> list[Item]:
     """Any closer ends any opener, since intervals may be half open."""
-    if any(item.text == r"\right." for item in items):
+    kinds = {item.kind for item in items}
+    if Kind.OPEN not in kinds:
+        return items
+    if rows := Kind.ROW in kinds:
         items = _without_row_ends(items)
     ends: dict[int, int] = {}
     opened: list[int] = []
@@ -22,9 +25,9 @@ def fold_brackets(items: list[Item]) -> list[Item]:
     while k < len(items):
         if k in ends:
             parts = items[k : ends[k] + 1]
-            content = [part for j, part in enumerate(parts) if not _is_repeated(parts, j)]
+            content = [part for j, part in enumerate(parts) if not _is_repeated(parts, j)] if rows else parts
             folded.append(Item(Kind.BRACKET, tokens_of(content), parts[0].text, parts[-1].space, parts=parts))
-            folded += [part for part in parts if part.kind is Kind.LABEL]
+            folded += [part for part in parts if part.kind is Kind.LABEL] if rows else ()
         else:
             folded.append(items[k])
         k = ends.get(k, k) + 1
@@ -92,6 +95,8 @@ def _without_row_ends(items: list[Item]) -> list[Item]:
 
 def fold_angles(items: list[Item]) -> list[Item]:
     """`<x>` and `<a, b>` are brackets, while `x < 0, y > 0` holds two signs."""
+    if ">" not in [item.text for item in items]:
+        return items
     folded: list[Item] = []
     opened: list[int] = []
     for k, item in enumerate(items):

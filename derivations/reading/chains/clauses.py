@@ -5,13 +5,18 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from derivations.reading.chains import vocabulary as v
-from derivations.reading.chains.items import OPERANDS, SPACING, Item, Kind
+from derivations.reading.chains.items import OPERANDS, SPACING, Item, Kind, tokens_of
 from derivations.reading.chains.words import citations_in
 from derivations.reading.stream import spell
 from derivations.reading.tokens import Token
 
 _BREAKS = frozenset({Kind.WORDS, Kind.CONNECTIVE, Kind.STOP})
-_DIFFERENTIAL = re.compile(r"(?:d|\\mathrm\{d\}|\\mathrm d)\s*(?:[A-Za-z]|\\[A-Za-z]+)?")
+_CONDITIONAL = ("for", "if", "when", "where", "with", "ただし")
+_MARGIN_NOTE = re.compile(
+    r"(?:\\[bB]igg?\s*|\\left\s*)?(?:\||\\vert|\\mid)(?:(?!\\vert)[^|])*|/.*"
+    r"|(?:(?:\\[cl]?dots|[…⋯.])\s*)+(?:\(.*\)|\\text.*|[①-⑳])"
+)
+_DIFFERENTIAL = re.compile(r"(?:(?:d|\\mathrm\{d\}|\\mathrm d)\s*(?:[A-Za-z]|\\[A-Za-z]+)?(?:\s|\\[,;])*){1,4}")
 
 
 @dataclass
@@ -73,8 +78,12 @@ class _Cutter:
             self.clauses[-1].citations += citations_in(item.inner)
         elif kind is Kind.CONNECTIVE:
             self._fresh(closed=True).connective = item.text
-        elif kind is Kind.STOP or (kind is Kind.COMMA and self._comma_ends(k)):
+        elif kind is Kind.STOP:
             self._fresh(closed=True)
+        elif kind is Kind.COMMA and self._comma_ends(k):
+            self._after_comma(k)
+        elif item.text in (r"\wedge", r"\vee") and self._is_logical(k):
+            self._fresh().words.append("and" if item.text == r"\wedge" else "or")
         elif kind is Kind.MODULUS and (item.text != r"\mod" or self.next_sign[k] is None):
             return self._modulus(k)
         elif kind is Kind.COLON and self._colon_ends(k):
@@ -88,6 +97,20 @@ class _Cutter:
                 self._note_sign(k, clause)
             clause.items.append(item)
         return k + 1
+
+    def _after_comma(self, k: int) -> None:
+        """In `for x > 0, y > 0` the word reaches both conditions."""
+        clause, fresh = self.clauses[-1], self._fresh(closed=True)
+        if fresh is not clause and self._is_near(k + 1) and self.next_sign[k] is not None:
+            fresh.words += [words for words in clause.words if words in _CONDITIONAL]
+
+    def _is_near(self, k: int) -> bool:
+        return k < len(self.row) and (self.row[k].kind in OPERANDS or self.row[k].kind is Kind.OPERATOR)
+
+    def _is_logical(self, k: int) -> bool:
+        """A wedge between two statements, set apart as a wedge product never is."""
+        spaced = self.row[k].space > 1 or (k + 1 < len(self.row) and self.row[k + 1].kind is Kind.GAP)
+        return spaced and self.clauses[-1].signed and self.next_sign[k] is not None
 
     def _note_sign(self, k: int, clause: Clause) -> None:
         clause.signed = True
@@ -127,17 +150,23 @@ class _Cutter:
         if last.kind in (Kind.SIGN, Kind.OPERATOR) or following.kind not in (*OPERANDS, Kind.OPERATOR):
             return False
         signed = self.next_sign[k] is not None
+        if clause.signed and not signed and self._is_margin_note(k):
+            return True
         if following.kind is Kind.OPERATOR:
             if tabs > 1 and not signed and self.cell in self.columns and clause.column != self.cell:
                 return True
             alone = k + 1 < len(self.row) and self.row[k + 1].kind is Kind.TAB
             return following.text in ("-", "−") and signed and clause.signed and not alone
+        if _DIFFERENTIAL.fullmatch(spell(following.tokens)) and "int" in spell(tokens_of(clause.items[-40:])):
+            return False
         new_column = tabs > 0 and (self.layout.startswith(("array", "cases")) or tabs > 1 or self.cell % 2 == 0)
         if signed:
             return clause.signed or new_column or not tabs
-        if new_column:
-            return True
-        return not _DIFFERENTIAL.fullmatch(spell(following.tokens)) and self._has_text(k)
+        return new_column or self._has_text(k)
+
+    def _is_margin_note(self, k: int) -> bool:
+        """`| -3` or `/2`, which is to be done to both sides, or dots that lead to an equation's number."""
+        return _MARGIN_NOTE.fullmatch(spell(tokens_of(self.row[k : k + 12]))) is not None
 
     def _has_text(self, k: int) -> bool:
         return any(item.kind in (Kind.TEXT, Kind.WORDS) for item in self.row[k : k + 3])
@@ -151,17 +180,17 @@ class _Cutter:
         if not clause.items or after == len(row) or row[after].kind in (*_BREAKS, Kind.SIGN, Kind.MODULUS):
             return True
         sign = self.next_sign[after]
+        if after > k + 1 and row[after].text in v.DOTS and clause.signed:
+            return not any(item.kind is Kind.COMMA for item in clause.items[-4:])
         if after > k + 1:
-            return (sign is not None and (clause.signed or len(clause.items) > 2)) or not self._is_listed(after)
+            if sign is None:
+                return clause.signed and self._has_text(after)
+            return clause.signed or len(clause.items) > 2 or bool(clause.words) or clause.items[0].text in v.DOTS
         if sign is None or not clause.signed:
             return sign is not None and bool(clause.words) and row[k].space > 1 and sign - k > 2
         if self.cut_comma < k:
             self.cut_comma = self._choose_comma(k, sign)
         return k == self.cut_comma
-
-    def _is_listed(self, k: int) -> bool:
-        clause = self.clauses[-1]
-        return self.next_sign[k] is not None or not (self._has_text(k) and clause.signed)
 
     def _choose_comma(self, first: int, sign: int) -> int:
         """Of the commas between two signs, the one after which the second statement begins."""
@@ -170,8 +199,7 @@ class _Cutter:
         if not commas:
             return sign
         if widest := max(row[k].space + 9 * (row[k].text in ";；") for k in commas):
-            spaced = [k for k in commas if row[k].space + 9 * (row[k].text in ";；") == widest]
-            commas = spaced
+            commas = [k for k in commas if row[k].space + 9 * (row[k].text in ";；") == widest]
         for k in commas[:-1]:
             goes_on = row[k + 1].text[:1].isdigit() or row[k + 1].kind is Kind.OPERATOR or row[k + 1].text == "."
             before_dots = k + 3 < sign and row[k + 3].text in v.DOTS and len(row[k + 1].tokens) > 2

@@ -49,11 +49,16 @@ class Item:
 OPERANDS = frozenset({Kind.TERM, Kind.GROUP, Kind.ENVIRONMENT, Kind.BRACKET, Kind.TEXT, Kind.OPEN, Kind.CLOSE})
 SPACING = frozenset({Kind.GAP, Kind.TAB})
 
+_SIGNS = frozenset({*v.RELATIONS, *v.CONNECTIVES})
+_LONGEST_SIGN = 80  # tokens, with the note over it
 _DIMENSION = re.compile(r"\s*[-+]?\s*[\d.]*\s*(?:pt|em|ex|mm|cm|in|mu|px|\\[A-Za-z]+)\s*")
 
 
 def tokens_of(items: Iterable[Item]) -> list[Token]:
-    return [token for item in items for token in item.tokens]
+    tokens: list[Token] = []
+    for item in items:
+        tokens += item.tokens
+    return tokens
 
 
 def find_items(tokens: Sequence[Token]) -> list[Item]:
@@ -71,6 +76,8 @@ def find_items(tokens: Sequence[Token]) -> list[Item]:
         elif text in _KINDS:
             kind, meaning = _KINDS[text]
             items.append(Item(kind, [token], meaning))
+        elif "ぁ" <= text <= "鿿":
+            items.append(_bare_text(token, stream))
         elif items and (last := items[-1]).kind is Kind.TERM and not last.space:
             last.tokens.append(token)
         else:
@@ -109,14 +116,14 @@ def _group(token: Token, stream: Stream) -> Item | None:
 
 def _lone_sign(inner: Sequence[Token], typed: list[Token]) -> Item | None:
     r"""A sign that is wrapped for its looks, as in `{=}` or `\mathrel{\overset{?}{=}}`."""
-    signs = [token.text in v.RELATIONS or token.text in v.CONNECTIVES for token in inner]
-    if len(inner) > 60 or not any(signs):
+    if len(inner) > _LONGEST_SIGN or _SIGNS.isdisjoint([token.text for token in inner]):
         return None
-    items = [item for item in find_items(inner) if item.kind is not Kind.GAP and item.text not in ("^", "_")]
+    found = find_items(inner)
+    items = [item for item in found if item.kind is not Kind.GAP and item.text not in ("^", "_")]
     if [item.text for item in items] in ([":", "="], ["=", ":"]):
         return Item(Kind.SIGN, typed, items[0].text + items[1].text)
     if len(items) == 1 and items[0].kind in (Kind.SIGN, Kind.CONNECTIVE):
-        note = items[0].inner or [token for item in find_items(inner) if item.kind is Kind.TERM for token in item.inner]
+        note = items[0].inner or [token for item in found if item.kind is Kind.TERM for token in item.inner]
         return Item(items[0].kind, typed, items[0].text, inner=note)
     return None
 
@@ -148,7 +155,7 @@ def _extensible(token: Token, stream: Stream) -> Item:
 def _negation(token: Token, stream: Stream) -> Item:
     sign = stream.unit()
     negated = spell(sign)
-    kind = Kind.SIGN if negated in v.RELATIONS or negated in v.CONNECTIVES else Kind.TERM
+    kind = Kind.SIGN if negated in _SIGNS else Kind.TERM
     return Item(kind, [token, *sign], {"=": "!=", r"\in": r"\notin"}.get(negated, token.text + negated))
 
 
@@ -203,6 +210,14 @@ def _text(token: Token, stream: Stream) -> Item:
     if content in v.COMMAS or content in v.STOPS or content in v.END_MARKS:
         return Item(Kind.COMMA if content in v.COMMAS else Kind.STOP, [token._replace(text=content)], content)
     return Item(Kind.TEXT, [token, *group], content, inner=inner)
+
+
+def _bare_text(token: Token, stream: Stream) -> Item:
+    r"""Japanese and Chinese need no \text to be told from symbols."""
+    typed = [token]
+    while stream.rest and "ぁ" <= stream.rest[-1].text <= "鿿":
+        typed.append(stream.pop())
+    return Item(Kind.TEXT, typed, spell(typed), inner=tuple(typed))
 
 
 def _roman(token: Token, stream: Stream) -> Item:

@@ -12,6 +12,8 @@ from derivations.reading.chains.words import citations_in, words_of
 from derivations.reading.document import Chain, Link
 from derivations.reading.tokens import Token
 
+_REMARK_REACH = 8  # statements before a remark that it may be about; it keeps the cost of a long row linear
+
 
 @dataclass
 class _Row:
@@ -124,15 +126,20 @@ class _Joiner:
         self.columns: dict[int, _Draft] = {}
         self.waiting = Clause()  # words and a connective that lead to the next row
         self.labels: list[str] = []  # met before any chain
+        self.in_row: list[_Draft] = []  # the statements of this row, its conditions apart
 
     def add(self, row: _Row, following: _Row | None) -> None:
         clauses = find_clauses(row.items, row.layout, self.columns if len(self.columns) > 1 else ())
         if all(item.text in v.DOTS for clause in clauses for item in clause.items) and not self._awaits_term(clauses):
             clauses = [clause for clause in clauses if not clause.items]
         main: _Draft | None = None
+        self.in_row = []
+        if self.current and len(clauses) > 1 and _heads_statement(*clauses[:2]) and not self.current.is_unfinished():
+            self.current.closed = True
         for clause in clauses:
             if main is None:
                 main = self._add_first(clause, row, following)
+                self.in_row = [main] if main else []
             else:
                 main = self._add_later(clause, row, main)
         self.labels += row.labels
@@ -157,6 +164,8 @@ class _Joiner:
         self.waiting.connective = clause.connective or self.waiting.connective
 
     def _begin(self, clause: Clause, row: _Row) -> _Draft:
+        if self.drafts and clause.items[0].kind is Kind.SIGN and len(clause.items) > 1:
+            del clause.items[0]  # its left side is in words, and not in an earlier formula
         draft = _Draft(clause, row)
         self.drafts.append(draft)
         draft.extend(clause, row)
@@ -180,8 +189,7 @@ class _Joiner:
                 self.columns[clause.column] = above
             return above
         clause.words, clause.connective = lead.words, lead.connective
-        if clause.cell == 0:
-            self.columns.clear()
+        self.columns = {cell: draft for cell, draft in self.columns.items() if cell > (clause.column or cell)}
         return self._begin(clause, row)
 
     def _add_later(self, clause: Clause, row: _Row, main: _Draft) -> _Draft:
@@ -189,6 +197,7 @@ class _Joiner:
         leads = clause.items[0].kind if clause.items else None
         if leads in (Kind.SIGN, Kind.OPERATOR) and not clause.words and self.columns.get(clause.cell, main) is not main:
             self.columns[clause.cell].extend(clause, row)
+            self.in_row.append(self.columns[clause.cell])
             return main
         if leads is Kind.SIGN and not clause.words and not clause.connective:
             main.extend(clause, row)
@@ -197,20 +206,30 @@ class _Joiner:
         joins = not words or words in ":→" or v.CONJUNCTION.fullmatch(words) is not None
         if not clause.items and joins and not clause.citations:
             self._wait(clause)
+        elif joins and clause.items and clause.items[0].text in v.DOTS and not clause.signed:
+            return main
         elif clause.connective or (joins and (clause.signed or words or not main.signs)):
-            draft = self._begin(clause, row)
+            self.in_row.append(draft := self._begin(clause, row))
             unaligned = main.first.column is None and main.row is row
             realigned = clause.column is not None and len(self.columns) == 1
             return draft if clause.connective or words == "→" or unaligned or realigned else main
         else:
             tokens = tokens_of(clause.items)
             remark = f"{words} {words_of(tokens, mathematics=True)}".strip()
-            main.annotate(row, remark, clause.citations + citations_in(tokens))
+            for statement in self.in_row[-_REMARK_REACH:]:
+                statement.annotate(row, remark, clause.citations + citations_in(tokens))
             if clause.signed:
                 aligned = clause.column is not None and main.first.column is None and main.row is row
                 draft = self._begin(clause, row)
                 return draft if aligned or not main.signs else main
         return main
+
+
+def _heads_statement(first: Clause, second: Clause) -> bool:
+    """Whether a row opens with a name or premise of its own, such as `H_1:`, and not with more of the side above."""
+    if first.signed or not first.items or first.items[0].kind is Kind.OPERATOR:
+        return False
+    return second.signed and (second.words in ([], [":"]) or bool(second.connective))
 
 
 def _goes_on(above: _Draft, clause: Clause, lead: Clause, row: _Row, following: _Row | None) -> bool:

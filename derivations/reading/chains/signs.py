@@ -19,6 +19,8 @@ _STYLE = re.compile(r"\\(?:text[a-z]*|math[a-z]+|mbox|rm|tiny|small|scriptsize|s
 def join_signs(items: list[Item]) -> list[Item]:
     joined: list[Item] = []
     for item in items:
+        if item.text == "=" and [earlier.kind for earlier in joined[-2:]] == [Kind.COLON, Kind.TAB]:
+            item.text = joined.pop(-2).text + "="
         if not (joined and _absorbs(joined[-1], item)):
             joined.append(item)
     return joined
@@ -69,7 +71,9 @@ def _take_note(sign: Item, script: Item) -> bool:
 
 def link_of(sign: Item, remarks: Sequence[str] = (), citations: Sequence[str] = ()) -> Link:
     relation = sign.text
-    note = _STYLE.sub("", spell(sign.inner)) if sign.inner else ""
+    if not (sign.inner or remarks):
+        return Link(relation)
+    note = _STYLE.sub("", spell(sign.inner))
     if relation == "=" and _DEFINITION.fullmatch(note):
         relation, note = ":=", ""
     elif relation == "=" and _IN_LAW.fullmatch(note):

@@ -33,6 +33,8 @@ def structure(tokens: Sequence[Token], layout: str = "gather", depth: int = 0) -
             opened = _open_group(items, k, layout, depth)
         elif item.kind is Kind.TEXT:
             opened = _open_text(items, k, depth)
+        elif item.kind is Kind.TERM and k and _is_bare_word(items, k):
+            opened = [Item(Kind.WORDS, [], words_of(item.tokens))]
         elif item.kind is Kind.STOP and _is_in_number(items, k):
             item.kind = Kind.TERM
         elif item.kind in (Kind.WORDS, Kind.INTERTEXT) and item.inner:
@@ -61,6 +63,14 @@ def _stands_alone(items: list[Item], k: int) -> bool:
         if adjacent and neighbour.kind in OPERANDS and neighbour.kind is not Kind.TEXT:
             return False
     return True
+
+
+def _is_bare_word(items: list[Item], k: int) -> bool:
+    r"""A word typed as if it were a product of letters, as in `\quad and \quad`."""
+    if items[k - 1].kind is not Kind.GAP and items[k - 1].space < 4:
+        return False
+    set_apart = items[k].space >= 4 or (k + 1 < len(items) and items[k + 1].kind is Kind.GAP)
+    return set_apart and words_of(items[k].tokens) in ("and", "or", "for", "if", "where", "when", "with", "then")
 
 
 def _is_in_number(items: list[Item], k: int) -> bool:
@@ -139,8 +149,13 @@ def _open_aside(items: list[Item], k: int, inside: list[Item], depth: int) -> li
     if not (ends or following.kind is Kind.TEXT) or not (wordy or _has_sign(inside)):
         return None
     content = structure(tokens_of(bracket.parts[1:-1]), "gather", depth + 1)
+    if content and content[0].kind is Kind.SIGN and previous.kind not in _EDGES:
+        return content  # a = b (> 0)
     if not (wordy or _has_sign(content)) or (previous.kind in _EDGES and k and not _opens_with_words(content)):
         return [Item(Kind.WORDS, [], "for"), *content] if _has_sign(content) else None
+    content = [
+        item for k, item in enumerate(content) if item.kind is not Kind.GAP or content[k - 1].kind is not Kind.COMMA
+    ]
     lead = "" if _opens_with_words(content) or not _has_sign(content) else "for"
     return [Item(Kind.WORDS, [], lead), *content, Item(Kind.STOP, [], ")")]
 
@@ -151,10 +166,7 @@ def _opens_with_words(items: Sequence[Item]) -> bool:
 
 
 def _modulus(bracket: Item) -> Item | None:
-    return _modulus_in(tokens_of(bracket.parts[1:-1]), bracket)
-
-
-def _modulus_in(tokens: Sequence[Token], typed: Item) -> Item | None:
+    tokens = tokens_of(bracket.parts[1:-1])
     match = _MOD.match("".join(token.text for token in tokens))
     if not match:
         return None
@@ -162,7 +174,7 @@ def _modulus_in(tokens: Sequence[Token], typed: Item) -> Item | None:
     while length < match.end():
         length += len(stream.pop().text)
     rest = [token for token in reversed(stream.rest) if token.text not in "${}"]
-    return Item(Kind.MODULUS, typed.tokens, r"\pmod", inner=rest)
+    return Item(Kind.MODULUS, bracket.tokens, r"\pmod", inner=rest)
 
 
 def _open_text(items: list[Item], k: int, depth: int) -> list[Item] | None:

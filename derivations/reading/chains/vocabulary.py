@@ -2,13 +2,11 @@
 
 import re
 
+from derivations.reading.stream import named
+
 
 def _meaning(**spellings: str) -> dict[str, str]:
     return {sign: meaning for meaning, signs in spellings.items() for sign in signs.split()}
-
-
-def _named(names: str) -> frozenset[str]:
-    return frozenset(names.split())
 
 
 _SPELLINGS = {
@@ -57,16 +55,16 @@ SIGNS_FOR_WORDS = _meaning(
     **{"and": r"\land \&", "or": r"\lor"},
 )
 
-ADDITIONS = _named(r"+ - − \pm \mp ± ∓")
-PRODUCTS = _named(r"\times \cdot × · ⋅ * \ast")
-OPERATORS = ADDITIONS | PRODUCTS | _named(r"/ \div ÷ \otimes \oplus \circ \cup \cap \wedge \vee \setminus")
-DOTS = _named(r"\dots \ldots \cdots \dotsc \dotsb \vdots \ddots … ⋯ ⋮")
-COMMAS = _named(", ; ， ； 、")
-STOPS = _named(". 。 ． ?")
-END_MARKS = _named(r"\qed \QED \blacksquare \checkmark \qedsymbol □ ■ ∎ ✓")
+ADDITIONS = named(r"+ - − \pm \mp ± ∓")
+PRODUCTS = named(r"\times \cdot × · ⋅ * \ast")
+OPERATORS = ADDITIONS | PRODUCTS | named(r"/ \div ÷ \otimes \oplus \circ \cup \cap \wedge \vee \setminus")
+DOTS = named(r"\dots \ldots \cdots \dotsc \dotsb \vdots \ddots … ⋯ ⋮")
+COMMAS = named(", ; ， ； 、")
+STOPS = named(". 。 ． ?")
+END_MARKS = named(r"\qed \QED \blacksquare \checkmark \qedsymbol □ ■ ∎ ✓")
 
-OPENERS = _named(r"( [ \{ \lbrace \lbrack \langle \lfloor \lceil ⟨ （")
-CLOSERS = _named(r") ] \} \rbrace \rbrack \rangle \rfloor \rceil ⟩ ）")
+OPENERS = named(r"( [ \{ \lbrace \lbrack \langle \lfloor \lceil ⟨ （")
+CLOSERS = named(r") ] \} \rbrace \rbrack \rangle \rfloor \rceil ⟩ ）")
 SIZES = frozenset(
     {r"\left", r"\right", r"\middle"}
     | {f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
@@ -80,12 +78,12 @@ SPACES = {
     **dict.fromkeys(["\\ ", "\\\n", "\\\t", "~", r"\space"], 6),
     **dict.fromkeys([r"\quad", r"\qquad", r"\enspace", r"\hfill", r"\hfil"], 18),
 }
-MEASURED_SPACES = _named(r"\hspace \mspace \phantom \hphantom")
-TEXTS = _named(r"\text \textrm \textit \textbf \textsf \textup \textnormal \mbox \hbox \emph")
-STACKS = _named(r"\overset \stackrel \underset")
-WRAPPERS = _named(r"\boxed \mathrel \mathop \mathbin \underline \underbrace \overbrace \textcolor \fbox")
-MODULI = _named(r"\pmod \pod \mod")
-REFERENCES = _named(r"\ref \eqref \cref \Cref \autoref \vref")
+MEASURED_SPACES = named(r"\hspace \mspace \phantom \hphantom")
+TEXTS = named(r"\text \textrm \textit \textbf \textsf \textup \textnormal \mbox \hbox \emph")
+STACKS = named(r"\overset \stackrel \underset")
+WRAPPERS = named(r"\boxed \mathrel \mathop \mathbin \underline \underbrace \overbrace \textcolor \fbox")
+MODULI = named(r"\pmod \pod \mod")
+REFERENCES = named(r"\ref \eqref \cref \Cref \autoref \vref")
 
 # Environments that only arrange rows, by how they do so.
 LAYOUTS = _meaning(
@@ -95,7 +93,7 @@ LAYOUTS = _meaning(
     array="array darray matrix",
     cases="cases rcases",
 )
-WITH_COLUMN_ARGUMENT = _named("array darray alignat alignedat xalignat IEEEeqnarray")
+WITH_COLUMN_ARGUMENT = named("array darray alignat alignedat xalignat IEEEeqnarray")
 
 STRUCTURAL = frozenset(
     {*RELATIONS, *CONNECTIVES, *SIGNS_FOR_WORDS, *COMMAS, *STOPS, *END_MARKS, *MEASURED_SPACES, *TEXTS, *MODULI}
@@ -108,7 +106,7 @@ _CONJUNCTIONS = (
 )
 _SUBORDINATORS = (
     "for|if|iff|where|whereas|when|whenever|while|with|since|because|as|by|at|on|in|from|using|given|unless|otherwise"
-    "|else|such|s\\.t|subject|provided|which|is|are|implies|gives|let|assuming|via|almost|a\\.[se]|e\\.g|to"
+    "|else|such|s\\.t|subject|provided|which|is|are|implies|gives|let|assuming|via|almost|a\\.[se]|e\\.g"
     "|für|mit|wenn|falls|wobei|pour|avec|si|où|para|con|donde|onde|для|при|если|где"
 )
 CONJUNCTION = re.compile(rf"\W*(?:{_CONJUNCTIONS})(?:\W+(?:{_CONJUNCTIONS}))*\W*", re.IGNORECASE)

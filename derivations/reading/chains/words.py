@@ -53,29 +53,33 @@ def _in_dollars(tokens: list[Token]) -> str:
 
 
 def are_words(items: list[Item], k: int) -> bool:
-    """Whether the TEXT at `k` stands outside the mathematics."""
+    """Whether the TEXT at `k` stands outside the mathematics. In doubt it stays in its side, which is then unread."""
     item = items[k]
     before = items[k - 1] if k else Item(Kind.ROW, [])
     after = items[k + 1] if k + 1 < len(items) else Item(Kind.ROW, [])
-    if after.text in ("^", "_") or before.kind is Kind.OPERATOR:
+    previous, following = _nearest(items, k, -1), _nearest(items, k, 1)
+    if after.text in ("^", "_") or before.kind is Kind.OPERATOR or previous is Kind.SIGN:
         return False
-    if _nearest(items, k, -1) is Kind.SIGN:
-        return False
-    linking = v.LINKING_WORD.match(item.text) is not None
-    apart_before = before.kind not in OPERANDS
-    if item.text.lower() in ("in", "a.s", "at", "as", "on") and after.kind not in OPERANDS | SPACING:
-        linking = apart_before  # 3 inches
-    if linking or item.text[0] in "(（[" or item.text[-1] in ":：":
-        return after.kind is not Kind.SIGN or before.kind not in (Kind.ROW, Kind.LAYOUT) or item.text[-1] in ":："
-    if _nearest(items, k, 1) in _BINDING and not (before.kind is Kind.TAB and after.kind is Kind.ROW):
-        return after.kind is Kind.GAP and _nearest(items, k, 1) is Kind.OPERATOR
-    if apart_before and after.kind not in OPERANDS:
+    if item.text[-1] in ":：" and previous not in OPERANDS:
         return True
-    ends_in_space = item.inner[-1].text in v.SPACES or item.space > 1
-    phrase = " " in item.text or _KANA.search(item.text) is not None
-    if after.kind in OPERANDS and ends_in_space:
-        return phrase or (len(item.text) > 3 and not apart_before and item.inner[0].text in v.SPACES)
-    return _KANA.search(item.text) is not None or (item.text.count(" ") > 1 and after.kind not in OPERANDS)
+    apart = before.kind not in OPERANDS
+    ends_in_space = item.inner[-1].text in v.SPACES or item.space > 1 or after.kind in SPACING
+    if _links(item.text, apart) and (ends_in_space or after.kind is not Kind.BRACKET):
+        return following is not Kind.SIGN or previous in OPERANDS or after.kind in SPACING
+    if following in _BINDING:
+        return following is Kind.OPERATOR and apart and after.kind is Kind.GAP
+    if item.text[0] in "(（[" or _KANA.search(item.text):
+        return apart or after.kind not in OPERANDS or not _are_numbers(before, after)
+    return apart and (after.kind not in OPERANDS or (ends_in_space and " " in item.text))
+
+
+def _links(text: str, apart: bool) -> bool:
+    """SO and OR are names, and `3 in` is a length."""
+    return v.LINKING_WORD.match(text) is not None and not text.isupper() and (apart or text != "in")
+
+
+def _are_numbers(before: Item, after: Item) -> bool:
+    return before.text[:1].isdigit() and after.text[:1].isdigit()
 
 
 def _nearest(items: list[Item], k: int, step: int) -> Kind | None:

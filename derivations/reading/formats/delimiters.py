@@ -1,10 +1,11 @@
-"""Whether a delimiter opens mathematics. A dollar may be a price, and one left open must not turn the rest inside out."""
+"""Whether a delimiter opens mathematics. A dollar may be a price, and one left open must not spoil the rest."""
 
 import re
 
 from derivations.limits import FORMULA_CHARACTERS
 from derivations.reading.formats.extents import Extents
 
+_NESTED_DOLLARS = 40  # inside the \text of one inline formula
 _CJK = "ぁ-ヿ一-鿿가-힣"
 _IN_INLINE = re.compile(r"\\.|[{}$`]|\n[ \t>]*(?:\n|[-*+] [A-Z][a-z]|#+ )", re.DOTALL)
 _WORD = re.compile(rf"(?<![\\A-Za-z{{_^])[A-Za-z]{{2,}}|[{_CJK}]")
@@ -19,16 +20,17 @@ _SENTENCE = re.compile(
 
 def inline_end(text: str, start: int) -> int | None:
     """The dollar that closes the one at `start`."""
-    depth, first = 0, None
+    depth, first, nested = 0, None, 0
     for match in _IN_INLINE.finditer(text, start + 1, start + 2 * FORMULA_CHARACTERS):
         mark = match[0]
         if mark == "$" and depth <= 0:
             return match.start() if _is_formula(text, start, match.start()) else None
+        nested += mark == "$"
         if mark == "$" and first is None:
             first = match.start()
             if not re.search(r"\\[a-z]*(?:text[a-z]*|box)\s*\{[^}]*\Z", text[max(start, first - 300) : first]):
                 break
-        elif mark[0] == "\n" or (mark == "`" and not depth):
+        elif mark[0] == "\n" or (mark == "`" and not depth) or nested > _NESTED_DOLLARS:
             break
         depth += (mark == "{") - (mark == "}")
     return first if first is not None and _is_formula(text, start, first) else None
@@ -37,19 +39,17 @@ def inline_end(text: str, start: int) -> int | None:
 def _is_formula(text: str, start: int, end: int) -> bool:
     content, after = text[start + 1 : end], text[end + 1 : end + 2]
     leads_on = (after.isascii() and after.isalnum()) or after in ("\\", "{")
-    if leads_on and content[-1] != "$" and _ENDS_IN_WORD.search(content[-40:]) and not _is_tight(content, after):
+    if leads_on and _ENDS_IN_WORD.search(content[-40:]):
         return False
     if _PRICE.match(content):
         if after.isdigit() and "\\" not in content:
             return False
-        return not (_WORD.search(content) and content[-1].isspace()) or _NOTATION.search(content) is not None
+        trails_off = content[-1].isspace() and (_WORD.search(content) or content.rstrip()[-1] in "|,;+-/(")
+        currency = text[max(start - 2, 0) : start] in ("US", "CA", "AU", "HK", "NZ", "NT")
+        return not (trails_off or currency) or _NOTATION.search(content) is not None
     if start and text[start - 1].isdigit() and content[0] in " ,.;)":  # 5$ and 6$
         return _NOTATION.search(content) is not None and not content[-1].isdigit()
     return not (leads_on and content[-1] in "/:" and content[0].isupper() and content[1].isupper())  # $HOME/$USER
-
-
-def _is_tight(content: str, after: str) -> bool:
-    return not content[-1].isspace() and after != "\\" and content.count("{") > content.count("}")
 
 
 def display_end(extents: Extents, start: int, pattern: str, closer: str) -> int | None:

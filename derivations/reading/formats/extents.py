@@ -72,7 +72,7 @@ class Extents:
     def definition(self, start: int, name_end: int) -> str:
         """Text that holds the whole definition that begins at `start`, and perhaps a little more."""
         position = name_end
-        for _ in range(_MOST_GROUPS):
+        for _ in range(2 if self.text.endswith(("command", "def", "let"), start, name_end) else _MOST_GROUPS):
             between = _BETWEEN_GROUPS.match(self.text, position)
             position = between.end() if between else position
             if (group := self.group(position)) is None:

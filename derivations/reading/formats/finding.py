@@ -24,7 +24,7 @@ def find_documents(
     project = project or Project()
     found: dict[str, str] = {}
     problems: list[Problem] = []
-    for given in map(os.fspath, paths):
+    for given in (os.fspath(path) for path in paths):
         documents = [given]
         if os.path.isdir(given):  # noqa: PTH112 - unlike Path.is_dir, it never raises
             documents = list(_search(given, _rules_above(Path(given).resolve()), problems))

@@ -11,7 +11,7 @@ from derivations.reading.formats.calls import Calls
 from derivations.reading.formats.scanner import DISPLAYS, Scanner
 from derivations.reading.formats.source import Imports
 from derivations.reading.formats.tex_comments import hide
-from derivations.reading.macros import DEFINERS, Macros, define
+from derivations.reading.macros import DEFINERS, Macro, Macros, define
 from derivations.reading.mathematics import read_directive
 
 _MARK = re.compile(r"\$|\\(?:(begin|end) ?\{([^{}\n]{1,40})\}|[A-Za-z]+|.)", re.DOTALL)
@@ -52,6 +52,7 @@ class LatexScanner(Scanner):
         self.hidden, self.imports = deque(hidden), deque(imports)
         self.calls = Calls(self)
         self.lists: list[bool] = []  # for each open list, whether an item is open in it
+        self.scopes: list[dict[str, Macro] | None] = []  # for each open environment, the meanings to restore at its end
         body = re.search(r"\\begin ?\{document\}", visible)
         self.body = body.end() if body else 0
 
@@ -107,6 +108,8 @@ class LatexScanner(Scanner):
                 return self.unclosed(start, name)
             return self.formula((start, closer + 2), (end, closer), name == r"\[")
         if name in DEFINERS:
+            if self.scopes and self.scopes[-1] is None and name not in (r"\gdef", r"\xdef"):
+                self.scopes[-1] = dict(self.macros.commands)
             return self.definition(start, end)
         if match[1] == "begin" and match[2].rstrip("*") in DISPLAYS:
             return self.calls.display(start, end, match[2])
@@ -137,6 +140,10 @@ class LatexScanner(Scanner):
             self.boundary(position, position, "item", False)
 
     def _environment(self, name: str, start: int, end: int, opening: bool) -> int:
+        if opening:
+            self.scopes.append(None)
+        elif self.scopes:
+            self.macros.commands.update(self.scopes.pop() or {})
         title = self.macros.theorems.get(name)
         if kind := kind_of(title or name) or kind_of(name) or (title and title.lower()):
             return self.boundary(start, end, kind, opening)

@@ -13,15 +13,16 @@ from derivations.reading.formats.markdown_blocks import BlockScanner
 from derivations.reading.formats.scanner import DISPLAYS, blank
 from derivations.reading.macros import DEFINERS
 from derivations.reading.mathematics import read_directive, without_comments
+from derivations.reading.stream import named
 
 _MARK = re.compile(
     r"[\n$`<]|\\(?:begin ?\{([^{}\n]{1,40})\}|\\[(\[]|[A-Za-z]+|[^\n])|\]\(|\{(?:%|/\*|math\}`|eq\}`)|:(?:math|eqref):`"
     r"|@eq-[\w-]+|https?://[!#-&*-;=?-Z_a-z~]+"
 )
 _TAG = re.compile(r"</?([A-Za-z][\w.-]*)(?:\s(?:[^<>\"]|\"[^\"]{0,2000}\"){0,500})?/?>")
-_HTML = frozenset(
+_HTML = named(
     "a b i u p br hr em strong div span img sub sup ul ol li table thead tbody tr td th center font details summary"
-    " figure figcaption blockquote small iframe video source h1 h2 h3 h4 h5 h6".split()
+    " figure figcaption blockquote small iframe video source h1 h2 h3 h4 h5 h6"
 )
 _LINK_TARGET = re.compile(r"\]\((?:[^()\s]|\([^()\s]{0,200}\)){0,2000}(?: \"[^\"\n]{0,200}\")?\)")
 _LIQUID = re.compile(r"\{%-?\s*(\w+)[^%\n]{0,200}%\}")

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from derivations.reading.document import Code, Mathematics
-from derivations.reading.formats.blocks import kind_of
+from derivations.reading.formats.blocks import kind_of, kind_of_lead_in
 from derivations.reading.formats.configuration import define_configured
 from derivations.reading.formats.scanner import Scanner
 from derivations.reading.macros import Macros, define_all
@@ -18,7 +18,7 @@ _BLOCK = re.compile(
     r"(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}|:{3,})[ \t]*(?P<info>.*)|(?P<hashes>#{1,6})[ \t\u3000]+(?P<title>.*)"
     r"|(?P<rule>={3,}|-{3,})[ \t]*$|(?:!!!|\?\?\?\+?|===) +(?P<admonition>\S.*)|(?P<remark>%.*|\[(?://|comment)\]: .*)"
     r"|(?:\*\*|__|[*_【]|<(?:b|strong)>)(?P<lead>[^\W\d_][^*_【】<\n]{0,80})(?:[*_】<$]|$)"
-    r"|(?P<bare>[^\W\d_]{1,14}) ?[\d.]{0,8}(?: ?\([^()\n]{0,60}\))?[.:：](?=\s|[^\x00-\x7f])",
+    r"|(?P<bare>[^\W\d_]{1,14}) ?[\d.]{0,8}(?: ?\([^()\n]{0,60}\))?(?:：|[.:](?=\s|[^\x00-\x7f]))",
     re.MULTILINE,
 )
 _OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:.*\n)*")
@@ -114,7 +114,7 @@ class BlockScanner(Scanner):
             marks = re.match(r"%+|\S+ (?:#|<>) [(\"]|", block[0])
             return self.comment((start, end), (start + len(marks[0] if marks else ""), end - (block[0][0] == "[")))
         title = block["lead"] or block["bare"]
-        if (kind := kind_of(title)) and (block["lead"] or after_blank) and not self.items and not title[0].islower():
+        if (block["lead"] or after_blank) and not self.items and (kind := kind_of_lead_in(title)):
             self._close_lead_in(start)
             self.lead_in = kind
             self.boundary(start, start, kind, True)

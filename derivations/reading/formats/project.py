@@ -14,7 +14,8 @@ from derivations.results import Problem
 
 _EVENT = re.compile(
     rf"\\(?:\\|(?P<definer>{DEFINER})(?![A-Za-z@])"
-    r"|(?P<input>input|include|subfile|subfileinclude|InputIfFileExists)(?:\s*\{(?P<file>[^{}]*)\}| +(?P<bare>[\w./-]+))"
+    r"|(?P<input>input|include|subfile|subfileinclude|InputIfFileExists)"
+    r"(?:\s*\{(?P<file>[^{}]*)\}| +(?P<bare>[\w./-]+))"
     r"|(?P<imports>(?:sub)?(?:import|inputfrom|includefrom))\*?\s*\{(?P<folder>[^{}]*)\}\s*\{(?P<within>[^{}]*)\}"
     r"|(?P<loader>usepackage|RequirePackage|documentclass|LoadClass)\s*(?:\[(?P<options>[^]]{0,999})\]\s*)?"
     r"\{(?P<names>[^{}]*)\})"

@@ -2,20 +2,34 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from derivations.reading.document import Boundary, Element, Heading, Mathematics, Part, Prose
 from derivations.reading.formats.delimiters import display_end, inline_end, looks_unclosed
 from derivations.reading.formats.extents import Extents
 from derivations.reading.macros import Macros, define
 from derivations.reading.mathematics import read_directive, read_formula
+from derivations.reading.stream import named
 from derivations.results import Problem
 
-DISPLAYS = frozenset(
+DISPLAYS = named(
     "equation align alignat xalignat flalign gather multline eqnarray IEEEeqnarray displaymath math dmath empheq"
-    " numcases subnumcases split aligned alignedat gathered cases".split()
+    " numcases subnumcases split aligned alignedat gathered cases"
 )
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
+_MOST_PIECES = 8  # of a formula that is typed as several displays; each one more reads them all again
 _SPACES = re.compile(r"\s+")
+_OPENS_WITH_OPERATOR = re.compile(r"(?:\s|\\q?quad|\{\})*(?:\+|\\times\b|\\cdot\b|-(?![^=<>]*(?:[=<>]|\\[lg]eq?\b)))")
+_ENDS_WITH_OPERATOR = re.compile(r"(?<![\^_])(?:[-+]|\\times|\\cdot)\s*\Z")
+
+
+class _Display(NamedTuple):
+    place: int  # among the elements
+    start: int
+    end: int
+    offset: int  # of `latex`
+    latex: str
+    pieces: int
 
 
 def blank(text: str) -> str:
@@ -32,6 +46,7 @@ class Scanner:
         self.complaints: list[tuple[int, str]] = []
         self.citations: list[str] = []
         self._pieces: list[str] = []
+        self._last: _Display | None = None
         self._prose_start = self._claimed = 0
 
     def result(self, path: str, cell: int | None) -> tuple[Part, list[Problem]]:
@@ -91,7 +106,23 @@ class Scanner:
     def formula(self, span: tuple[int, int], inside: tuple[int, int], display: bool) -> int:
         self.end_prose(span[0])
         latex = self.formula_text(*inside)
+        earlier = self._broken_off(latex, span[0]) if display else None
+        if earlier:
+            del self.elements[earlier.place :]
+            gap = blank(self.text[earlier.offset + len(earlier.latex) : inside[0]])
+            latex = earlier.latex + "\\\\" + gap[2:] + latex
+            span, inside = (earlier.start, span[1]), (earlier.offset, inside[1])
+        pieces = earlier.pieces + 1 if earlier else 1
+        self._last = _Display(len(self.elements), *span, inside[0], latex, pieces) if display else None
         return self.emit_mathematics(read_formula(latex, inside[0], span, display, self.macros, self.text))
+
+    def _broken_off(self, latex: str, start: int) -> _Display | None:
+        """The display just before, if its last side runs on into this one. Apart, both would be wrong."""
+        earlier = self._last
+        if earlier is None or start - earlier.end > 80 or self.visible[earlier.end : start].strip("> \t\n"):
+            return None
+        runs_on = _OPENS_WITH_OPERATOR.match(latex) or _ENDS_WITH_OPERATOR.search(earlier.latex[-80:])
+        return earlier if runs_on and earlier.pieces < _MOST_PIECES else None
 
     def emit_mathematics(self, mathematics: Mathematics) -> int:
         return self.emit(mathematics)

@@ -37,7 +37,9 @@ def hide(text: str) -> tuple[str, list[Hidden]]:
             # A comment takes its line's end with it, so that a line of comment does not end a paragraph.
             if hidden.kind == "comment" and not re.match(r"\n[ \t]*\n|\Z", text[position : position + 80]):
                 position += 1
-            pieces += [text[copied : hidden.start], " " * (position - hidden.start)]
+            # A diagram in a formula is a term, and must leave the side unread rather than shorter.
+            stand_in = r"\picture" if match["unseen"] not in (None, "comment") else ""
+            pieces += [text[copied : hidden.start], stand_in.ljust(position - hidden.start)]
             copied = position
     return "".join([*pieces, text[copied:]]), found
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal, NamedTuple
 
-from derivations.reading.stream import Stream, spell
+from derivations.reading.stream import Stream, named, spell
 from derivations.reading.tokens import Token
 
 Body = tuple[str | int, ...]  # tokens, and the places of arguments, counted from 0
@@ -44,11 +44,11 @@ class Macros:
 
 
 # Authors redefine these for their looks, with TeX programs that we could not follow, and never for their meaning.
-_RESTYLED = frozenset(
+_RESTYLED = named(
     r"\left \right \frac \sqrt \sum \prod \int \lim \begin \end \label \tag \ref \eqref \item \[ \] \( \) \\ \quad"
     r" \qquad \text \part \chapter \section \subsection \subsubsection \paragraph \begin{equation} \end{equation}"
     r" \begin{align} \end{align} \begin{eqnarray} \end{eqnarray} \begin{cases} \end{cases} \begin{pmatrix}"
-    r" \end{pmatrix} \begin{bmatrix} \end{bmatrix}".split()
+    r" \end{pmatrix} \begin{bmatrix} \end{bmatrix}"
 )
 _TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|\s+|.", re.DOTALL)
 _DIGITS = frozenset("123456789")

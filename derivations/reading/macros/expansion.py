@@ -5,15 +5,15 @@ from functools import partial
 
 from derivations.limits import FORMULA_CHARACTERS, MACRO_DEPTH
 from derivations.reading.macros.definitions import DEFINERS, Macro, Macros, Parameter
-from derivations.reading.stream import Stream, spell
+from derivations.reading.stream import Stream, named, spell
 from derivations.reading.tokens import Token, Unreadable
 
 EXPANDED_TOKENS = 5 * FORMULA_CHARACTERS
 
-_TWO_ARGUMENTS = frozenset(r"\frac \dfrac \tfrac \cfrac \binom \dbinom \tbinom \overset \underset \stackrel".split())
-_TAKES_ARGUMENT = _TWO_ARGUMENTS | frozenset(
+_TWO_ARGUMENTS = named(r"\frac \dfrac \tfrac \cfrac \binom \dbinom \tbinom \overset \underset \stackrel")
+_TAKES_ARGUMENT = _TWO_ARGUMENTS | named(
     r"\sqrt \hat \widehat \bar \overline \underline \vec \tilde \widetilde \dot \ddot \mathbf \boldsymbol \mathrm"
-    r" \mathcal \mathbb \boxed \pmod".split()
+    r" \mathcal \mathbb \boxed \pmod"
 )
 
 
@@ -100,7 +100,8 @@ def _arguments(macro: Macro, stream: Stream, call: Token) -> list[list[Token]] |
     for parameter in macro.parameters:
         if (argument := _argument(parameter, stream, call)) is None:
             for taken in reversed(arguments):
-                stream.push([call._replace(text="{"), *taken, call._replace(text="}")])
+                if spell(taken) not in (r"\NoValue", r"\BooleanFalse"):
+                    stream.push([call._replace(text="{"), *taken, call._replace(text="}")])
             return None
         arguments.append(argument)
     return arguments
