@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from derivations.checking import proving
+from derivations.checking import expansions, proving
 from derivations.checking.effort import Effort
 from derivations.checking.evaluation.balls import precision
-from derivations.checking.evaluation.failures import Exhausted, NoValue, Undefined
+from derivations.checking.evaluation.failures import Exhausted, Imprecise, NoValue, Undefined
 from derivations.checking.sampling.description import describe
 from derivations.checking.sampling.sampler import PRECISION, Sampler
 from derivations.checking.searching import Search, Trial
-from derivations.checking.structure import ONE, is_infinite
+from derivations.checking.structure import ONE, is_infinite, is_rough
 from derivations.checking.undefined import why_undefined
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head, conjuncts
@@ -61,8 +61,6 @@ def judge(claim: Claim, effort: Effort = Effort.FULL) -> Judgement:
     if len(parts) > 1:
         return _of_all([judge(Claim(part, claim.assuming), effort) for part in parts])
     if claim.statement.has(Head.DOTS, Head.ORDER) and claim.statement.head is Head.RELATION:
-        from derivations.checking import expansions
-
         return weigh(*expansions.judge_expansion(claim))
     allowance = _THOROUGH if effort is Effort.FULL else _QUICK
     try:
@@ -110,7 +108,7 @@ def _narrow_failure(search: Search, trials: list[Trial]) -> Trial | None:
 def _of_failure(search: Search, trial: Trial, effort: Effort) -> Judgement:
     if doubts := search.sampler.doubts:
         # The point may lie outside the true domain, so the claim is still open to proof.
-        return weigh(*_proof(search.sampler.model.unfolded, effort), Obstacle(doubts[0]))
+        return weigh(*_unchecked_proof(search, effort), Obstacle(doubts[0]))
     counterexample = search.simplest(trial).counterexample
     assert counterexample is not None
     judgement = weigh(counterexample)
@@ -140,6 +138,13 @@ def _proof(unfolded: Claim, effort: Effort) -> tuple[Proof, ...]:
     return (proof,) if proof else ()
 
 
+def _unchecked_proof(search: Search, effort: Effort) -> tuple[Proof, ...]:
+    """A proof that numbers cannot second is taken only for plain scalars, which the prover cannot misread."""
+    model = search.sampler.model
+    is_plain = not model.letters.has_arrays and not model.chance.random
+    return _proof(model.unfolded, effort) if is_plain else ()
+
+
 def _silence(search: Search) -> str:
     """Why no point gave an answer."""
     if not search.failures:
@@ -149,14 +154,15 @@ def _silence(search: Search) -> str:
 
 
 def _without_trials(search: Search, effort: Effort) -> Judgement:
-    obstacle, model = Obstacle(_silence(search)), search.sampler.model
+    obstacle = Obstacle(_silence(search))
     if not search.failures or search.sampler.doubts:
         return weigh(obstacle)
     if all(isinstance(failure, Undefined) for failure in search.failures):
         return weigh(_fault(search) or obstacle)
-    # The assumptions can be met, and at some point the sides are merely out of our reach.
-    is_defined = not any(isinstance(failure, Undefined) for failure in search.failures)
-    return weigh(*(_proof(model.unfolded, effort) if is_defined else ()), obstacle)
+    # A ball that stays too wide may hide a pole, unless it only straddles a jump.
+    fatal = (Undefined,) if any(map(is_rough, search.statement.walk())) else (Undefined, Imprecise)
+    is_defined = not any(isinstance(failure, fatal) for failure in search.failures)
+    return weigh(*(_unchecked_proof(search, effort) if is_defined else ()), obstacle)
 
 
 def _fault(search: Search) -> Fault | None:

@@ -7,9 +7,9 @@ from math import inf, nextafter
 
 from flint import arb
 
-from derivations.checking._latex import to_latex
 from derivations.checking.structure import whole_number
 from derivations.formula.functions import FUNCTIONS
+from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head
 
 End = Fraction | float

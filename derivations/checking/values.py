@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from derivations.checking._latex import to_latex
 from derivations.checking.comparison import holds
 from derivations.checking.evaluation import compiler_for
 from derivations.checking.evaluation.balls import precision
@@ -18,6 +17,7 @@ from derivations.checking.sampling.sampler import PRECISION, Point, Sampler
 from derivations.checking.structure import EXPECTATIONS, ZERO, is_equation
 from derivations.claim import Claim
 from derivations.errors import DerivationsError
+from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, conjuncts, relation
 from derivations.limits import off_the_clock
 from derivations.verdict import Digits
@@ -78,9 +78,9 @@ def evaluate_at(formula: Formula, values: Mapping[str, Fraction | float], assumi
         )
         if missing := sorted((set(sampler.variables) & defined.statement.symbols) - values.keys()):
             raise DerivationsError(f"no value is given for {', '.join(missing)}")
-        scope = sampler.completed(exact, Round(0))
+        sampler.add_instances(exact, Round(0))
         with precision(PRECISION):
-            value = sampler.compiler(sampler.model.statement.args[0])(scope)
+            value = sampler.compiler(sampler.model.statement.args[0])(exact)
     except NoValue as failure:
         raise DerivationsError(f"{to_latex(formula)} has no value at {dict(values)}: {failure}") from failure
     if type(value) not in (fmpq, arb):

@@ -41,8 +41,7 @@ def _derivative(compiler: Compiler, node: Formula) -> Code:
     slope = Differentiator(variable, letters.arrays | {""} if letters.has_arrays else frozenset())
     is_plain = not letters.has_arrays and all(part.head in _PLAIN for part in body.walk())
     # A derivative exists only where the function does, and its formula may reach further.
-    is_costly = any(is_analytic_work(part) or part.head is Head.ANTIDERIVATIVE for part in body.walk())
-    function, count = None if is_costly else compiler(body), compiler.integer(order)
+    parts, count = list(map(compiler, _cheap_parts(body))), compiler.integer(order)
 
     @cache
     def formula(times: int) -> Formula:
@@ -55,14 +54,21 @@ def _derivative(compiler: Compiler, node: Formula) -> Code:
         return compiler.variant(sharing=is_plain and times > 2)(formula(times))
 
     def derivative(scope: Scope) -> Value:
-        if function:
-            function(scope)
+        for part in parts:
+            part(scope)
         times = count(scope)
         return code(times)({**scope, SHARED: {}} if times > 2 else scope)
 
     if (stated := whole_number(order)) is not None:
         code(stated)
     return derivative
+
+
+def _cheap_parts(body: Formula) -> list[Formula]:
+    if not any(is_analytic_work(part) or part.head is Head.ANTIDERIVATIVE for part in body.walk()):
+        return [body]
+    args = body.args if body.head in _PLAIN and body.head not in (Head.APPLY, Head.INDEXED) else ()
+    return [part for arg in args for part in _cheap_parts(arg)]
 
 
 def _along(compiler: Compiler, body: Formula, variable: Formula) -> tuple[Code, str]:

@@ -92,7 +92,13 @@ class Floats(Arithmetic):
                     return self.context.zero
                 raise
 
-        return self.context.quad(total, [start, *sorted(kinks), end])
+        ends = [start, *sorted(kinks), end]
+        if integrand.is_nested and self.context.isfinite(end - start):
+            # Each abscissa is dear here, and Gauss's rule needs far fewer of them wherever it converges.
+            value, error = self.context.quad(total, ends, method="gauss-legendre", maxdegree=5, error=True)
+            if error <= 1000 * self.context.eps * abs(value):
+                return value
+        return self.context.quad(total, ends)
 
     def _zeros(self, switch: Curve, start: Value, end: Value) -> list[Value]:
         first, last = self.context.atan(start), self.context.atan(end)

@@ -1,7 +1,7 @@
 """The walker's rule for integrals over a region: iterated quadrature, with each slice's ends solved for exactly."""
 
 from collections.abc import Callable
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import pairwise
 
 from derivations.checking.evaluation.arithmetic import Arithmetic, Integrand, Value
@@ -9,8 +9,8 @@ from derivations.checking.evaluation.calculus import along, integrator, remember
 from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
 from derivations.checking.evaluation.conditions import as_relations, is_condition, switches
 from derivations.checking.evaluation.failures import Unsettled
-from derivations.checking.structure import ALWAYS, INFINITY, MINUS_INFINITY, ZERO, degree, is_call, rewrite
-from derivations.formula.tree import Formula, Head, negate
+from derivations.checking.structure import ALWAYS, INFINITY, MINUS_INFINITY, ZERO, degree, is_call, rewrite, symbols_of
+from derivations.formula.tree import Formula, Head, call, fresh_symbol, multiply, negate
 
 Cuts = Callable[[Scope], list[Value]]
 
@@ -87,8 +87,7 @@ def _fixed(value: Value) -> Code:
 
 
 def _slices(compiler: Compiler, region: Formula, name: str) -> Callable[[Scope], list[tuple[Value, Value]]]:
-    edges = [node.with_args(*node.args) for node in switches(region) if node.head is Head.ADD]
-    cuts, contains = _cuts(compiler, edges, name), compiler(region)
+    cuts, contains = _cuts(compiler, switches(region), name), compiler(region)
     return lambda scope: [
         (low, high) for low, high, inside in _pieces(compiler.numbers, cuts(scope)) if contains({**scope, name: inside})
     ]
@@ -96,21 +95,64 @@ def _slices(compiler: Compiler, region: Formula, name: str) -> Callable[[Scope],
 
 def _region_integral(compiler: Compiler, node: Formula) -> Code:
     body, stated, *variables = node.args
-    region, numbers = _as_condition(stated, tuple(variables)), compiler.numbers
+    region = _as_condition(stated, tuple(variables))
     if region == ALWAYS:
         for variable in variables:
             body = Formula(Head.INTEGRAL, (body, variable, MINUS_INFINITY, INFINITY))
         return compiler(body)
     if len(variables) > 2:
         raise Unsettled("a region in more than two dimensions is not evaluated")
-    inner, outer = variables[0].name, variables[-1].name
+    if len(variables) == 2 and _is_cone(region, variables):
+        return remembered(compiler, node, _over_cone(compiler, body, region, *variables))
+    return remembered(compiler, node, _slice_by_slice(compiler, body, region, variables))
+
+
+def _is_cone(region: Formula, variables: list[Formula]) -> bool:
+    """Whether every edge is a line through the origin."""
+    names = symbols_of(variables)
+
+    def is_homogeneous(node: Formula) -> bool:
+        if node.head in (Head.ADD, Head.NEGATE) or is_call(node, "abs"):
+            return all(map(is_homogeneous, node.args))
+        if node.head in (Head.MULTIPLY, Head.DIVIDE):
+            varying = [arg for arg in node.args if arg.symbols & names]
+            is_linear = len(varying) == 1 and (node.head is Head.MULTIPLY or varying[0] is node.args[0])
+            return is_linear and is_homogeneous(varying[0])
+        return node == ZERO or node in variables
+
+    return all(map(is_homogeneous, switches(region)))
+
+
+def _over_cone(compiler: Compiler, body: Formula, region: Formula, u: Formula, v: Formula) -> Code:
+    """In polar coordinates, half-plane by half-plane. The angle from the axis of v has the tangent u at |v| = 1."""
+    numbers, slices = compiler.numbers, _slices(compiler, region, u.name)
+    radius, angle = fresh_symbol("r", body.symbols), fresh_symbol("a", body.symbols)
+    across, along_axis = (multiply(radius, call(name, angle)) for name in ("sin", "cos"))
+    rays = {}
+    for side, height in ((1, along_axis), (-1, negate(along_axis))):
+        polar = multiply(radius, body.substitute({u.name: across, v.name: height}))
+        rays[side] = compiler(Formula(Head.INTEGRAL, (polar, radius, ZERO, INFINITY)))
+
+    def total(scope: Scope) -> Value:
+        value = numbers.lift(0)
+        for side, ray in rays.items():
+            for ends in slices({**scope, v.name: numbers.lift(side)}):
+                low, high = (partial(numbers.call, "atan", end) for end in ends)
+                value += numbers.integrate(Integrand(along(ray, scope, angle.name), is_nested=True), low, high)
+        return value
+
+    return total
+
+
+def _slice_by_slice(compiler: Compiler, body: Formula, region: Formula, variables: list[Formula]) -> Code:
+    numbers, inner, outer = compiler.numbers, variables[0].name, variables[-1].name
     integrate, slices = integrator(compiler, body, inner), _slices(compiler, region, inner)
 
     def across(scope: Scope) -> Value:
         return sum((integrate(scope, _fixed(low), _fixed(high)) for low, high in slices(scope)), numbers.lift(0))
 
     if len(variables) == 1:
-        return remembered(compiler, node, across)
+        return across
     # The slices appear, vanish or turn where the edge crosses the axis, if the region is placed as regions usually are.
     turns = _cuts(compiler, [edge.substitute({inner: ZERO}) for edge in switches(region)], outer)
 
@@ -126,7 +168,7 @@ def _region_integral(compiler: Compiler, node: Formula) -> Code:
             raise Unsettled("the extent of the region could not be found")
         return sum(parts, numbers.lift(0))
 
-    return remembered(compiler, node, total)
+    return total
 
 
 def _place(value: Value) -> Callable[[], Value]:

@@ -20,6 +20,7 @@ class Chance:
     independent: set[str] = field(default_factory=set)
     means: dict[str, tuple[Formula, Formula]] = field(default_factory=dict)
     variances: dict[str, tuple[Formula, Formula]] = field(default_factory=dict)
+    positive: set[str] = field(default_factory=set)
     events: frozenset[str] = frozenset()
 
     def absorb(self, fact: Formula) -> bool:
@@ -31,6 +32,12 @@ class Chance:
         if fact.head is Head.PROPERTY and fact.name in ("independent", "random"):
             self.independent.update(letters if fact.name == "independent" else ())
             return all(letters)
+        if fact.head is Head.RELATION and fact.name[0] in "<>":
+            small, large = fact.args if fact.name[0] == "<" else fact.args[::-1]
+            letter = letter_of(large) or ""
+            if small == ZERO and large.head is not Head.APPLY and letter in self.random - self.laws.keys():
+                self.positive.add(letter)
+                return True
         return is_equation(fact) and (self._absorb_moment(*fact.args) or self._absorb_moment(*fact.args[::-1]))
 
     def _absorb_moment(self, moment: Formula, value: Formula) -> bool:

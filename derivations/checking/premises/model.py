@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from derivations.checking._latex import to_latex
 from derivations.checking.evaluation.compiler import Letters
 from derivations.checking.evaluation.conditions import as_relations
+from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.premises.chance import chance_of
 from derivations.checking.premises.conventions import Ranges, scalar_names, up_to_constant, without_double_signs
 from derivations.checking.premises.definitions import unfold
 from derivations.checking.premises.implied import counting_letters, implied_conditions
+from derivations.checking.premises.notation import is_bold
 from derivations.checking.premises.properties import Recurrence, recurrence_of, trait_of
 from derivations.checking.premises.rewriting import is_unknown_quantity, replace_term
 from derivations.checking.premises.shapes import Shapes, has_arrays
@@ -26,6 +27,7 @@ from derivations.checking.structure import (
 )
 from derivations.claim import Claim
 from derivations.formula.distributions import DISTRIBUTIONS
+from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, conjuncts, constant, relation, symbol
 
 
@@ -34,7 +36,12 @@ def touching(statement: Formula, facts: Sequence[Formula]) -> list[Formula]:
     reached = statement.symbols
     while (wider := reached.union(*(fact.symbols for fact in facts if fact.symbols & reached))) != reached:
         reached = wider
-    return [fact for fact in facts if fact.symbols & reached]
+    # A numerical relation is what is left of assumptions that may contradict each other.
+    return [
+        fact
+        for fact in facts
+        if fact.symbols & reached or (not fact.symbols and fact.head is Head.RELATION and not fact.has(Head.OPAQUE))
+    ]
 
 
 def _spelt_out(fact: Formula) -> tuple[Formula, ...]:
@@ -75,6 +82,8 @@ class Model:
         self.unfolded = unfold(self.claim)
         statement = self.unfolded.statement
         facts = touching(statement, [part for fact in self.unfolded.assuming for part in _spelt_out(fact)])
+        if statement.has(Head.PLUS_MINUS) and any(fact.has(Head.PLUS_MINUS) for fact in self.unfolded.assuming):
+            self.doubts.append("the assumptions may rule out one of the two signs")
         signed = without_double_signs(statement)
         statement = up_to_constant(signed)
         self.compares_derivatives = statement is not signed and statement != signed
@@ -83,6 +92,7 @@ class Model:
         self.chance = chance_of(formulas)
         self._shapes = Shapes(formulas) if has_arrays(formulas) else None
         self.shapes = self._shapes.resolved() if self._shapes else {}
+        self._refuse_varied_arrays(statement)
         self._ranges = Ranges.of(formulas)
         self.doubts += self._ranges.doubts + (self._shapes.doubts if self._shapes else [])
         sizes = self._shapes.sum_sizes() if self._shapes else {}
@@ -115,6 +125,12 @@ class Model:
                 formula, Shapes([formula, *self.formulas]).sum_sizes() if self._shapes else {}
             )
         return formula
+
+    def _refuse_varied_arrays(self, statement: Formula) -> None:
+        for node in statement.walk():
+            variables = () if node.head in (Head.DERIVATIVE, Head.AT) else varied(node)
+            if any(variable.name in self.shapes or is_bold(variable.name) for variable in variables):
+                raise Unsettled(f"a {node.head.replace('_', ' ')} over a vector is not evaluated")
 
     def _with_atoms(self, statement: Formula, facts: list[Formula]) -> tuple[Formula, list[Formula]]:
         """Where equations tie values such as g'(w) together and the claim needs no others, each is a variable."""
@@ -197,7 +213,7 @@ class Model:
         indices = symbols_of(index for term in terms for index in term.args[1:]) & fact.symbols
         if indices - scalar_names([fact]) or any(index.name in indices for term in terms for index in term.args[1:]):
             return self._term_condition(fact, terms, indices)
-        if is_equation(fact) and fact.args[0] != fact.args[1]:
+        if is_equation(fact) and fact.args[0] != fact.args[1] and fact.symbols:
             self.equations.append(fact)
             return not self._is_varied_in(fact)
         self.conditions.append(fact)

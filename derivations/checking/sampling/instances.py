@@ -28,6 +28,7 @@ from derivations.checking.structure import (
     key_of,
     letter_of,
     nodes,
+    symbols_of,
 )
 from derivations.formula.tree import Formula, Head
 
@@ -75,7 +76,23 @@ class Instances:
         if model.chance.random:
             self._add_random(point, this)
 
-    def is_simple(self, key: str) -> bool:
+    def movable(self, variables: dict[str, str]) -> dict[str, str]:
+        """The letters that may be changed to solve an equation, with their keys: not what anything was built on."""
+        model, chance = self.model, self.model.chance
+        letters = variables | {name: name for name in sorted(model.letters.whole_arrays - chance.random)}
+        letters |= {node.args[0].name: key for key, node in self.sequences.items()}
+        built = [fact for facts in model.term_conditions.values() for _, fact in facts]
+        built += [value for _, value in (*chance.means.values(), *chance.variances.values())]
+        built += [part for rule in model.recurrences.values() for part in (rule.equation, *rule.first_terms.values())]
+        rechecked = {node.args[0].name for key, node in self.sequences.items() if self._is_simple(key)}
+        fixed = (
+            (symbols_of(built) - rechecked)
+            | model.traits.keys()
+            | self._decaying.intersection(letters.keys() - variables.keys())
+        )
+        return {name: key for name, key in letters.items() if name not in fixed}
+
+    def _is_simple(self, key: str) -> bool:
         """Whether a sequence has conditions on its terms, none an equation, so that they can be checked again."""
         conditions = self.model.term_conditions.get(key)
         return bool(conditions) and not any(is_equation(fact) for _, fact in conditions or ())
@@ -84,7 +101,7 @@ class Instances:
         """Whether the conditions on terms hold after some terms have been moved."""
         return all(
             self._meets(self.model.term_conditions[key], point[key], indices, point)
-            for key in filter(self.is_simple, self.sequences)
+            for key in filter(self._is_simple, self.sequences)
             for indices in list(point[key].known)
         )
 
@@ -174,7 +191,7 @@ class Instances:
         return terms
 
     def _meets(self, conditions: list[tuple[Formula, Formula]], terms: Terms, indices: Indices, point: Scope) -> bool:
-        """Whether the term just drawn meets its conditions, after it is moved to solve any that is a linear equation."""
+        """Whether the term just drawn meets its conditions, once moved to solve any linear equation among them."""
         scoped = [(fact, {**point, **bound_indices(subject, indices)}) for subject, fact in conditions]
         for fact, scope in scoped:
             if is_equation(fact):
@@ -236,7 +253,7 @@ class Instances:
             pool = (
                 [0, 1]
                 if name in chance.events
-                else random.sample(range(1, 6) if this.number % 3 == 0 else range(-3, 5), 3)
+                else random.sample(range(1, 6) if this.number % 3 == 0 or name in chance.positive else range(-3, 5), 3)
             )
             column = random.sample((pool * 3)[: len(table.weights)], len(table.weights))
             key = f"{name}[{len(indices)}]" if indices else name
@@ -247,6 +264,8 @@ class Instances:
             mean, variance = stated(chance.means, indices), stated(chance.variances, indices)
             if mean is None and variance is None:
                 return drawn
+            if name in chance.positive:
+                raise Unsettled("no positive random variable with those moments is at hand")
             return standardised(drawn, table, mean, variance, self.compiler.numbers)
 
         return Tabulated(lambda _: Table.of(dice(this.number, name), 3) if is_independent else shared, values)
