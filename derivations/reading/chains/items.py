@@ -51,6 +51,8 @@ SPACING = frozenset({Kind.GAP, Kind.TAB})
 
 _SIGNS = frozenset({*v.RELATIONS, *v.CONNECTIVES})
 _LONGEST_SIGN = 80  # tokens, with the note over it
+_BOX_STYLES = (r"\boldmath", r"\small", r"\footnotesize", r"\scriptsize", r"\large")
+_BOXED_FORMULA = re.compile(r"(?:(?P<bold>\\boldmath)|\\(?:small|footnotesize|scriptsize|large))?\s*\$[^$]+\$")
 _DIMENSION = re.compile(r"\s*[-+]?\s*[\d.]*\s*(?:pt|em|ex|mm|cm|in|mu|px|\\[A-Za-z]+)\s*")
 
 
@@ -141,6 +143,8 @@ def _wrapper(token: Token, stream: Stream) -> Item:
     colour = stream.unit() if token.text == r"\textcolor" else []
     group = stream.unit()
     typed, inner = [token, *colour, *group], unbraced(group)
+    if inner and inner[0].text in v.MEASURED_SPACES and token.text in (r"\mathrel", r"\mathbin"):
+        return Item(Kind.GAP, _blank(token))
     if token.text == r"\mathrel" and spell(inner) == ":":
         return Item(Kind.COLON, typed, ":")
     return _lone_sign(inner, typed) or Item(Kind.GROUP, typed, token.text, inner=inner)
@@ -207,6 +211,10 @@ def _text(token: Token, stream: Stream) -> Item:
         return Item(Kind.INTERTEXT, _blank(token), inner=inner)
     if not content:
         return Item(Kind.GAP, _blank(token))
+    if formula := _BOXED_FORMULA.fullmatch(content):
+        inner = [t for t in inner if t.text != "$" and t.text not in _BOX_STYLES]
+        bold = [token._replace(text=r"\boldsymbol")] if formula["bold"] else []
+        return Item(Kind.GROUP, [*bold, token._replace(text="{"), *inner, group[-1]], "{", inner=inner)
     if content in v.COMMAS or content in v.STOPS or content in v.END_MARKS:
         return Item(Kind.COMMA if content in v.COMMAS else Kind.STOP, [token._replace(text=content)], content)
     return Item(Kind.TEXT, [token, *group], content, inner=inner)

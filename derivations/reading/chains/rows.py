@@ -63,6 +63,12 @@ class _Draft:
         self.closed = clause.closed
         self.modulus = self.modulus if clause.modulus is None else clause.modulus
 
+    def offer(self, conjunction: str, clause: Clause) -> None:
+        r"""In `x = 2 \text{ or } -1` the last side is not 2, so it keeps the alternative, like a list."""
+        place = clause.items[0].tokens[0]
+        words = [place._replace(text=text) for text in (",", r"\text", "{", *conjunction, "}")]
+        self.sides[-1] += [Item(Kind.TEXT, words), *clause.items]
+
     def is_unfinished(self) -> bool:
         return not self.closed and (not self.sides[-1] or self.sides[-1][-1].kind is Kind.OPERATOR)
 
@@ -127,13 +133,14 @@ class _Joiner:
         self.waiting = Clause()  # words and a connective that lead to the next row
         self.labels: list[str] = []  # met before any chain
         self.in_row: list[_Draft] = []  # the statements of this row, its conditions apart
+        self.after_remark = False
 
     def add(self, row: _Row, following: _Row | None) -> None:
         clauses = find_clauses(row.items, row.layout, self.columns if len(self.columns) > 1 else ())
         if all(item.text in v.DOTS for clause in clauses for item in clause.items) and not self._awaits_term(clauses):
             clauses = [clause for clause in clauses if not clause.items]
         main: _Draft | None = None
-        self.in_row = []
+        self.in_row, self.after_remark = [], False
         if self.current and len(clauses) > 1 and _heads_statement(*clauses[:2]) and not self.current.is_unfinished():
             self.current.closed = True
         for clause in clauses:
@@ -157,6 +164,9 @@ class _Joiner:
         if self.current is None:
             return True
         return self.current.is_unfinished() and any(clause.items for clause in clauses)
+
+    def _ends_in_statement(self) -> bool:
+        return bool(self.in_row and self.in_row[-1].signs) and not self.after_remark
 
     def _wait(self, clause: Clause) -> None:
         self.waiting.words += clause.words
@@ -204,25 +214,33 @@ class _Joiner:
             return main
         words = " ".join(filter(None, clause.words))
         joins = not words or words in ":→" or v.CONJUNCTION.fullmatch(words) is not None
-        if not clause.items and joins and not clause.citations:
+        if not clause.items and (clause.connective or (joins and not clause.citations)):
             self._wait(clause)
         elif joins and clause.items and clause.items[0].text in v.DOTS and not clause.signed:
             return main
+        elif joins and words and not (clause.signed or clause.connective) and self._ends_in_statement():
+            self.in_row[-1].offer(words, clause)
         elif clause.connective or (joins and (clause.signed or words or not main.signs)):
             self.in_row.append(draft := self._begin(clause, row))
             unaligned = main.first.column is None and main.row is row
             realigned = clause.column is not None and len(self.columns) == 1
             return draft if clause.connective or words == "→" or unaligned or realigned else main
         else:
-            tokens = tokens_of(clause.items)
-            remark = f"{words} {words_of(tokens, mathematics=True)}".strip()
-            for statement in self.in_row[-_REMARK_REACH:]:
-                statement.annotate(row, remark, clause.citations + citations_in(tokens))
-            if clause.signed:
-                aligned = clause.column is not None and main.first.column is None and main.row is row
-                draft = self._begin(clause, row)
-                return draft if aligned or not main.signs else main
+            return self._add_remark(words, clause, row, main)
         return main
+
+    def _add_remark(self, words: str, clause: Clause, row: _Row, main: _Draft) -> _Draft:
+        """A remark that holds a relation is also a chain of its own."""
+        self.after_remark = True
+        tokens = tokens_of(clause.items)
+        remark = f"{words} {words_of(tokens, mathematics=True)}".strip()
+        for statement in self.in_row[-_REMARK_REACH:]:
+            statement.annotate(row, remark, clause.citations + citations_in(tokens))
+        if not clause.signed:
+            return main
+        aligned = clause.column is not None and main.first.column is None and main.row is row
+        draft = self._begin(clause, row)
+        return draft if aligned or not main.signs else main
 
 
 def _heads_statement(first: Clause, second: Clause) -> bool:
@@ -241,7 +259,8 @@ def _goes_on(above: _Draft, clause: Clause, lead: Clause, row: _Row, following: 
     first = clause.items[0]
     if first.kind is Kind.OPERATOR:
         return not _is_negated_statement(above, clause, row)
-    if lead.words or row.layout.startswith(("array", "cases")) or row.layout.endswith("system"):
+    under_side = above.first.column is not None and clause.cell > above.first.column
+    if lead.words or ((row.layout.startswith("array") or row.layout.endswith("system")) and not under_side):
         return False
     further_in = clause.indented or clause.cell > above.first.cell
     if clause.signed:

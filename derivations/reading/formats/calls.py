@@ -15,7 +15,8 @@ from derivations.reading.tokens import Token, Unreadable, tokenize
 _NAMES = "|".join(sorted(DISPLAYS))
 _OPENS = re.compile(rf"\\begin\{{(?:{_NAMES})\*?\}}|\\(?:{_NAMES})(?![A-Za-z])|(?<!\\)\\[\[(]|(?<!\\)\$|\\ensuremath")
 _CLOSES = re.compile(rf"\\end\{{(?:{_NAMES})\*?\}}|\\end(?:{_NAMES})(?![A-Za-z])|\\[\])]|\$\$")
-_CLOSER = {"$": "$", r"\[": r"\]", r"\(": r"\)"}
+_ENSURE, _ENSURED = r"\@ensure", r"\@ensured"  # the ends of \ensuremath, which do nothing inside a formula
+_CLOSER = {_ENSURE: _ENSURED, "$": "$", r"\[": r"\]", r"\(": r"\)"}
 _DEEPEST_ALIAS = 4
 # Inside an environment's definition, \align and \endalign stand for its \begin and \end.
 _BARE_FORMS = {
@@ -58,7 +59,7 @@ class Calls:
         if start not in scanner.extents.environments and (aliases := self._closing_aliases()):
             closer = scanner.extents.search(aliases + rf"\\begin\{{{re.escape(name)}\}}", end)
             if closer and not closer[0].startswith(r"\begin"):
-                return self._expand_call(start, closer.end())
+                return self._expand_call(start, self._after_closer(closer))
         return scanner.display_environment(start, name)
 
     def read(self, name: str, start: int, end: int) -> int | None:
@@ -76,16 +77,25 @@ class Calls:
             return scanner.unclosed(start, name) if after is None else self._expand_call(start, after)
         after = self._after_arguments(macro, end)
         if opener and opener[0] != r"\ensuremath" and _is_left_open(text, opener):
-            again = rf"{re.escape(name)}(?![A-Za-z])|"
-            closer = scanner.extents.search(self._closing_aliases() + again + _closer_of(opener[0]), after)
-            if closer is None or (closer[0] == name and opener[0] != "$"):
-                return scanner.unclosed(start, name)
-            return self._expand_call(start, closer.end())
+            return self._read_to_closer(name, opener[0], start, after)
+        if re.search(r"ref\{0\}", text) and (label := scanner.extents.group(end)):
+            return scanner.cite(start, after, scanner.visible[label[0] + 1 : label[1] - 1])
         if opener or (not macro.parameters and re.fullmatch(r"(?:[\w\s.,'-]|\\xspace|\\ )+", text)):
             return self._expand_call(start, after)
         if macro.parameters and not any(isinstance(part, int) for part in macro.body):
             return scanner.replace(start, after)
         return None
+
+    def _read_to_closer(self, name: str, opener: str, start: int, end: int) -> int:
+        again = rf"{re.escape(name)}(?![A-Za-z])|"
+        closer = self.scanner.extents.search(self._closing_aliases() + again + _closer_of(opener), end)
+        if closer is None or (closer[0] == name and opener != "$"):
+            return self.scanner.unclosed(start, name)
+        return self._expand_call(start, self._after_closer(closer))
+
+    def _after_closer(self, closer: re.Match[str]) -> int:
+        alias = self.macros.commands.get(closer[0])
+        return self._after_arguments(alias, closer.end()) if alias else closer.end()
 
     def _after_arguments(self, macro: Macro, position: int) -> int:
         extents = self.scanner.extents
@@ -105,12 +115,14 @@ class Calls:
         scanner = self.scanner
         if end - start > FORMULA_CHARACTERS:
             return scanner.formula((start, end), (start, end), True)
-        dollars = {r"\ensuremath": Macro((r"\(", 0, r"\)"), (Parameter(),))}
+        dollars = {r"\ensuremath": Macro((_ENSURE, 0, _ENSURED), (Parameter(),))}
         macros = Macros({**_BARE_FORMS, **self.macros.commands, **dollars})
         try:
             stretches = _split(expand(tokenize(scanner.visible[start:end], start), macros))
             formulas = [
-                mathematics_of([t for t in tokens if t.text not in (r"\(", r"\)")], (start, end), display, scanner.text)
+                mathematics_of(
+                    [t for t in tokens if t.text not in (_ENSURE, _ENSURED)], (start, end), display, scanner.text
+                )
                 for tokens, display in stretches
                 if display is not None
             ]

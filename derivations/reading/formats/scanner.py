@@ -17,19 +17,20 @@ DISPLAYS = named(
     " numcases subnumcases split aligned alignedat gathered cases"
 )
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
-_MOST_PIECES = 8  # of a formula that is typed as several displays; each one more reads them all again
+_MOST_PIECES = 8  # of a formula that is typed as several; each one more reads them all again
 _SPACES = re.compile(r"\s+")
 _OPENS_WITH_OPERATOR = re.compile(r"(?:\s|\\q?quad|\{\})*(?:\+|\\times\b|\\cdot\b|-(?![^=<>]*(?:[=<>]|\\[lg]eq?\b)))")
-_ENDS_WITH_OPERATOR = re.compile(r"(?<![\^_])(?:[-+]|\\times|\\cdot)\s*\Z")
+_ENDS_WITH_OPERATOR = re.compile(r"(?<![\^_])(?:[-+]|\\times|\\cdot)\s*(?:\{\}\s*)?\Z")
 
 
-class _Display(NamedTuple):
+class _Typed(NamedTuple):
     place: int  # among the elements
     start: int
     end: int
     offset: int  # of `latex`
     latex: str
     pieces: int
+    display: bool
 
 
 def blank(text: str) -> str:
@@ -46,7 +47,7 @@ class Scanner:
         self.complaints: list[tuple[int, str]] = []
         self.citations: list[str] = []
         self._pieces: list[str] = []
-        self._last: _Display | None = None
+        self._last: _Typed | None = None
         self._prose_start = self._claimed = 0
 
     def result(self, path: str, cell: int | None) -> tuple[Part, list[Problem]]:
@@ -106,20 +107,23 @@ class Scanner:
     def formula(self, span: tuple[int, int], inside: tuple[int, int], display: bool) -> int:
         self.end_prose(span[0])
         latex = self.formula_text(*inside)
-        earlier = self._broken_off(latex, span[0]) if display else None
+        earlier = self._broken_off(latex, span[0], display)
         if earlier:
             del self.elements[earlier.place :]
             gap = blank(self.text[earlier.offset + len(earlier.latex) : inside[0]])
             latex = earlier.latex + "\\\\" + gap[2:] + latex
             span, inside = (earlier.start, span[1]), (earlier.offset, inside[1])
         pieces = earlier.pieces + 1 if earlier else 1
-        self._last = _Display(len(self.elements), *span, inside[0], latex, pieces) if display else None
+        self._last = _Typed(len(self.elements), *span, inside[0], latex, pieces, display)
         return self.emit_mathematics(read_formula(latex, inside[0], span, display, self.macros, self.text))
 
-    def _broken_off(self, latex: str, start: int) -> _Display | None:
-        """The display just before, if its last side runs on into this one. Apart, both would be wrong."""
+    def _broken_off(self, latex: str, start: int, display: bool) -> _Typed | None:
+        """The formula just before, if its last side runs on into this one. Apart, both would be wrong."""
         earlier = self._last
-        if earlier is None or start - earlier.end > 80 or self.visible[earlier.end : start].strip("> \t\n"):
+        if earlier is None or earlier.display != display or start - earlier.end > 80:
+            return None
+        between = self.visible[earlier.end : start]
+        if between.strip("> \t\n" if display else " \n") or not (display or between.count("\n") < 2):
             return None
         runs_on = _OPENS_WITH_OPERATOR.match(latex) or _ENDS_WITH_OPERATOR.search(earlier.latex[-80:])
         return earlier if runs_on and earlier.pieces < _MOST_PIECES else None

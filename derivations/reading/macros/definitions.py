@@ -39,7 +39,8 @@ class Macros:
         return self.commands.get(name) is not self.standard.get(name)
 
     def set(self, name: str, macro: Macro) -> None:
-        if name.startswith("\\") and name not in _RESTYLED:
+        is_bracket = name in _DELIMITERS and any(_SIZE.match(str(part)) for part in macro.body[:1])
+        if name.startswith("\\") and (name not in _RESTYLED or is_bracket):
             self.commands[name] = macro
 
 
@@ -50,6 +51,8 @@ _RESTYLED = named(
     r" \begin{align} \end{align} \begin{eqnarray} \end{eqnarray} \begin{cases} \end{cases} \begin{pmatrix}"
     r" \end{pmatrix} \begin{bmatrix} \end{bmatrix}"
 )
+_DELIMITERS = named(r"\( \) \[ \]")  # which some authors give up, to have short names for \left( and its kin
+_SIZE = re.compile(r"\\(?:left|right|[bB]ig)")
 _TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|\s+|.", re.DOTALL)
 _DIGITS = frozenset("123456789")
 
