@@ -14,20 +14,19 @@ class Ambiguity(StrEnum):
     SUBSCRIPT = auto()  # x_n: an index or a label; the letter
     INVERSE = auto()  # f^{-1}(x): the inverse function or the reciprocal; the function
     CONSTANT = auto()  # e, i, j, \pi, I: the constant or a variable; the letter
-    KNOWN_FUNCTION = (
-        auto()
-    )  # \Gamma(x), \psi(x), \zeta(s), B(a, b), E[X], P(A), \delta_{ij}: ours or theirs; the letter
+    KNOWN_FUNCTION = auto()  # \Gamma(x), \psi(x), B(a, b), E[X], P(A), \delta_{ij}: ours or theirs; the letter
     DIFFERENTIAL = auto()  # d in dx, \Delta x, \delta x: one quantity or a product; the letter
     LOG_BASE = auto()  # \log: natural, or the base given as the subject, "2" or "10"
     SLASH = auto()  # a/2b: whether b is in the denominator; no subject
-    ARGUMENT = auto()  # \sin x y, \ln 2 \pi, \sin(x)^2, \sin x/2: how far the argument reaches; no subject
-    SUM_SCOPE = auto()  # \sum_i a_i + b: whether b is in the term; no subject
+    ARGUMENT = auto()  # \ln 2 \pi, \sin(x)^2, \sin x/2: how far the argument reaches; what follows it, in a word
+    SUM_SCOPE = auto()  # \sum_i a_i + b: whether b is in the term; the kind of operator, in a word
     MIXED_NUMBER = auto()  # 3\frac12: a product or a sum; no subject
     COMMA = auto()  # 1,500: thousands or a decimal comma; no subject
     PRIME = auto()  # x', \dot{x}: a derivative or another symbol; the symbol
     BAR = auto()  # \bar{z}: another symbol or the conjugate; the symbol
     CANCEL = auto()  # \cancel{x}: x, or struck out; no subject
     DEGREES = auto()  # \sin 30: radians or degrees; no subject
+    OPERATION = auto()  # f * g, a \times b, \langle x \rangle: arithmetic, or another operation; the sign
 
 
 @dataclass(frozen=True, order=True)
@@ -46,6 +45,7 @@ class Context:
     matrices: frozenset[str] = frozenset()  # vectors too
     imaginary: frozenset[str] = frozenset()  # letters whose square is -1
     flipped: frozenset[Choice] = frozenset()  # the choices to take the other way
+    complex: frozenset[str] = frozenset()  # a bar or a star on these is the conjugate
 
 
 @dataclass(frozen=True)
