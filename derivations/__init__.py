@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 from derivations.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from derivations.api import audit as audit
+    from derivations.api import check as check
+    from derivations.api import check_all as check_all
     from derivations.encoding.entries import Article as Article
     from derivations.encoding.entries import Claim as Claim
     from derivations.encoding.entries import Correction as Correction
@@ -32,6 +35,9 @@ if TYPE_CHECKING:
     from derivations.verified import Remark as Remark
 
 _HOMES = {
+    "audit": "derivations.api",
+    "check": "derivations.api",
+    "check_all": "derivations.api",
     "Article": "derivations.encoding.entries",
     "Claim": "derivations.encoding.entries",
     "Correction": "derivations.encoding.entries",

@@ -1,0 +1,7 @@
+- id: derivations
+  name: derivations audit
+  description: Find the wrong steps in mathematical notes.
+  entry: derivations audit
+  language: python
+  files: (?i)\.(md|markdown|qmd|rmd|mdx|tex|ipynb)$
+  require_serial: true  # one run already uses all cores

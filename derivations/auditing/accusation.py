@@ -1,0 +1,62 @@
+"""The rule for accusing: weigh what speaks for a failing step being an error against what the text may supply."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derivations.auditing.language import Cue, is_understood, says
+from derivations.auditing.outcome import Sign
+from derivations.auditing.statements import Statement
+from derivations.verdict import Judgement, Verdict
+
+ACCUSE, ASK = 6, 3  # the weight of signs that a refutation and a doubt need
+_HYPOTHETICAL_SCOPES = ("exercise", "problem", "question")
+
+
+def shown_as_false(statement: Statement, link: int) -> str | None:
+    """The words, if any, with which the author marks the step as wrong or in question."""
+    sentence, place = statement.sentence, statement.place
+    if statement.chain.links[link].relation == "?=":
+        return "?"
+    nearby = (
+        sentence.previous.text[-200:] if sentence.previous else "",
+        f"{sentence.before(place)}§{sentence.after(place)}",
+        sentence.following.text[:160] if sentence.following else "",
+        statement.chain.links[link].remark.lower(),
+        *(scope.title for scope in statement.scopes),
+    )
+    return says(" . ".join(nearby), Cue.FALSEHOOD)
+
+
+def signs_in_words(statement: Statement, link: int) -> Iterator[Sign]:
+    sentence, place, chain = statement.sentence, statement.place, statement.chain
+    before, after = sentence.before(place), sentence.after(place)
+    previous = sentence.previous.text[-200:] if sentence.previous else ""
+    lead_in = before[-120:] if any(map(str.isalpha, before)) else f"{previous[-120:]} {before}"
+    around = f"{previous} . {before}§{after}"
+    in_exercise = any(scope.kind in _HYPOTHETICAL_SCOPES for scope in statement.scopes)
+    if says(f"{lead_in} {chain.words.lower()}§{after[:16]}", Cue.EQUATION) or chain.system or in_exercise:
+        yield Sign.EQUATION
+    if chain.links[link].remark:
+        yield Sign.REMARK
+    if says(around, Cue.CONSTRAINT):
+        yield Sign.CONSTRAINT
+    if says(around, Cue.APPROXIMATION):
+        yield Sign.APPROXIMATION
+    if says(around, Cue.OTHER_SYSTEM) or any(scope.other_system for scope in statement.scopes):
+        yield Sign.FOREIGN
+    if not is_understood(around):
+        yield Sign.UNKNOWN_WORDS
+
+
+def decide(failed: Judgement, signs: frozenset[Sign], has_repair: bool) -> Judgement:
+    """The verdict on a step that fails as written."""
+    weight = sum(sign.weight for sign in signs)
+    against = sorted((sign for sign in signs if sign.weight < 0), key=lambda sign: (sign.weight, sign.name))
+    doubt = against[0].words if against else "nothing shows that it is meant as an identity"
+    if weight >= ACCUSE and Sign.TERMWISE not in signs:
+        return failed
+    if weight >= ASK and has_repair:
+        return replace(failed, verdict=Verdict.DOUBTED, reason=f"it fails as written, but {doubt}", rule="doubted-step")
+    if weight <= 0 and signs & {Sign.OTHER_SYMBOLS, Sign.EQUATION, Sign.RESTATED, Sign.CONSTANT_SIDE, Sign.INEQUALITY}:
+        return Judgement(Verdict.STATED, f"not an identity: {doubt}")
+    return Judgement(Verdict.UNDECIDED, f"it does not hold for all values, but {doubt}")

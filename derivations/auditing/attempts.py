@@ -1,0 +1,94 @@
+"""The ways to take a step: each plausible reading, under each set of premises, whole or reduced."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from derivations.auditing.names import RANDOM, is_name
+from derivations.auditing.question import Question
+from derivations.auditing.reduction import abstracted, termwise
+from derivations.claim import Claim
+from derivations.formula.tree import Formula, Head, divide, number, relation, symbol
+
+_BARS = (r"\bar{", r"\overline{")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One way to take a step: a reading, the equations assumed, and perhaps a simpler claim that implies it."""
+
+    question: Question
+    equations: tuple[Formula, ...] = ()
+    loose: bool = True
+    bare: bool = False  # without the conditions that the document gave
+    reduction: str = ""  # "termwise" or "abstract"
+
+    @property
+    def claim(self) -> Claim | None:
+        claim = self.question.claim(self.equations, self.loose)
+        if self.bare:
+            claim = Claim(claim.statement, self.equations)
+        if self.reduction == "termwise":
+            simpler = termwise(claim)
+            return simpler and (abstracted(simpler, hard=True) or simpler)
+        return abstracted(claim, hard=True) if self.reduction else claim
+
+
+def attempts(question: Question) -> Iterator[Attempt]:
+    """Cheap and assuming little first. A definition of a new name gives none."""
+    if not is_definition(question):
+        yield from _reduced(Attempt(question, bare=True))
+        yield from _reduced(Attempt(question))
+    sets = [*((antecedent,) for antecedent in question.antecedents), *question.premises]
+    sets += [(*facts, antecedent) for antecedent in question.antecedents[:1] for facts in question.premises[:2]]
+    if means := _sample_means(question.statement):
+        sets += [means, *((*means, antecedent) for antecedent in question.antecedents[:1])]
+    for equations in sets:
+        yield from _reduced(Attempt(question, equations))
+    if not is_definition(question):
+        for other in question.other_readings(1):
+            yield from _reduced(Attempt(other))
+
+
+def further_attempts(attempt: Attempt) -> Iterator[Attempt]:
+    """The readings that must fail too before a failed attempt counts against the step."""
+    for flips in (1, 2, 3):
+        for other in attempt.question.other_readings(flips):
+            yield replace(attempt, question=other)
+
+
+def _reduced(attempt: Attempt) -> Iterator[Attempt]:
+    if attempt.question.relation == "=":
+        yield replace(attempt, reduction="termwise")
+    yield replace(attempt, reduction="abstract")
+    yield attempt
+
+
+def is_definition(question: Question) -> bool:
+    """Whether one side is a name that neither the other side nor a known law says anything about."""
+    if any(condition.head is Head.DISTRIBUTED for condition in question.claim().assuming):
+        return False
+    left, right = question.statement.args
+    return _introduces(left, right) or _introduces(right, left)
+
+
+def _introduces(name: Formula, value: Formula) -> bool:
+    if not is_name(name):
+        return False
+    core = name
+    while core.args and core.head not in (Head.OPAQUE, *RANDOM):
+        core = core.args[0]
+    if core.head is Head.OPAQUE:
+        return not value.has(Head.OPAQUE)
+    return bool(core.symbols) and core.symbols.isdisjoint(value.symbols)
+
+
+def _sample_means(statement: Formula) -> tuple[Formula, ...]:
+    """x̄ beside a sum over x_i is the mean of those terms, though few authors say so in a formula."""
+    means: dict[str, Formula] = {}
+    for total in (node for node in statement.walk() if node.head is Head.SUM):
+        _, index, *bounds = total.args
+        for term in (node for node in total.args[0].walk() if node.head is Head.INDEXED and node.args[1:] == (index,)):
+            for name in {f"{bar}{term.args[0].name}}}" for bar in _BARS} & statement.symbols:
+                count = total.with_args(number(1), index, *bounds)
+                means.setdefault(name, divide(total.with_args(term, index, *bounds), count))
+    return tuple(relation(symbol(name), "=", mean) for name, mean in sorted(means.items()))

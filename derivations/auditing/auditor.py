@@ -1,0 +1,197 @@
+"""The second pass over a document: each statement in turn, checked against what is remembered."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from derivations.auditing.accusation import ACCUSE, decide, shown_as_false, signs_in_words
+from derivations.auditing.guard import guarded
+from derivations.auditing.inquiry import Inquiry
+from derivations.auditing.memory import Fact
+from derivations.auditing.outcome import Outcome, Sign
+from derivations.auditing.outline import Outline
+from derivations.auditing.posing import Posed, pose
+from derivations.auditing.statements import DEFINING, Statement, checked_relation
+from derivations.checking import Effort
+from derivations.checking.indices import index_fault
+from derivations.formula.latex import to_latex
+from derivations.reading.tokens import Unreadable
+from derivations.verdict import Judgement, Premise, Verdict, weigh
+
+_NEAR = 25  # statements on either side whose fate bears on our reading of this one
+_CROWD = 4  # failures among them
+
+
+@dataclass(eq=False)
+class Ruling:
+    """A step on its way to a verdict. While `signs` is not None, it has failed as written and awaits the rule."""
+
+    statement: Statement
+    link: int
+    outcome: Outcome
+    premises: tuple[Fact, ...] = ()
+    signs: set[Sign] | None = None
+    unread: Unreadable | None = None
+
+    @property
+    def holds(self) -> bool:
+        return self.outcome.judgement.verdict.confirms
+
+    @property
+    def weight(self) -> int:
+        return sum(sign.weight for sign in self.signs or ())
+
+    def settle(self, verdict: Verdict, reason: str) -> None:
+        self.outcome, self.signs, self.premises = Outcome(Judgement(verdict, reason)), None, ()
+
+    @property
+    def judgement(self) -> Judgement:
+        judgement = self.outcome.judgement
+        if self.signs is not None:
+            judgement = decide(judgement, frozenset(self.signs), self.outcome.repair is not None)
+        premises = [Premise(to_latex(fact.formula), fact.line, fact.cell) for fact in self.premises]
+        return replace(judgement, evidence=(*judgement.evidence, *premises)) if judgement.evidence else judgement
+
+
+@dataclass
+class Auditor:
+    outline: Outline
+    effort: Effort
+    known: Mapping[bytes, Outcome]  # from an earlier run
+    outcomes: dict[bytes, Outcome] = field(default_factory=dict)
+    complete: bool = True  # no step was lost with its worker
+
+    def __post_init__(self) -> None:
+        self._in_use: set[Fact] = set()  # facts that have confirmed a step
+        self._deduced: set[int] = set()  # statements that follow from the one before
+
+    def rulings(self) -> list[Ruling]:
+        rulings = [ruling for statement in self.outline.statements for ruling in self._chain(statement)]
+        failing = Counter(ruling.statement.position for ruling in rulings if ruling.weight >= ACCUSE)
+        for ruling in (ruling for ruling in rulings if ruling.signs is not None):
+            assert ruling.signs is not None
+            position = ruling.statement.position
+            if sum(bool(failing[near]) for near in range(position - _NEAR, position + _NEAR + 1)) > _CROWD:
+                ruling.signs.add(Sign.CROWDED)
+            if Sign.DEDUCED not in ruling.signs and self._is_amid_deductions(ruling):
+                ruling.signs |= {Sign.DEDUCED}
+        return rulings
+
+    def _is_amid_deductions(self, ruling: Ruling) -> bool:
+        position = ruling.statement.position
+        from_previous = any(fact.position == position - 1 for fact in ruling.premises)
+        return from_previous and not self._deduced.isdisjoint({position - 1, position + 1})
+
+    def _chain(self, statement: Statement) -> list[Ruling]:
+        rulings = [self._link(statement, link) for link in range(len(statement.chain.links))]
+        failing = [ruling for ruling in rulings if ruling.signs is not None]
+        for ruling in failing:
+            assert ruling.signs is not None
+            if any(other.holds for other in rulings[max(0, ruling.link - 1) : ruling.link + 2]):
+                ruling.signs.add(Sign.NEIGHBOUR)
+        for first, second in zip(rulings, rulings[1:], strict=False):
+            self._charge_once(first, second)
+        for ruling in rulings:
+            self._remember(ruling)
+        return rulings
+
+    def _charge_once(self, first: Ruling, second: Ruling) -> None:
+        """A wrong side breaks the links before and after it. If their outer sides are equal, it is one finding."""
+        if first.signs is None or second.signs is None or max(first.weight, second.weight) < 0:
+            return
+        posed = pose(first.statement, first.link, second.link + 1, self.outline.memory)
+        wedged = posed is not None and self._ask(posed).judgement.verdict.confirms
+        if not wedged and not (first.outcome.repaired_side == 1 and second.outcome.repaired_side == 0):
+            return
+        if second.weight > first.weight and second.outcome.repaired_side == 0 and first.outcome.repair is None:
+            first.outcome = replace(first.outcome, repair=second.outcome.repair, repaired_side=1)
+        first.signs = set(max(first.signs, second.signs, key=lambda signs: sum(sign.weight for sign in signs)))
+        first.signs |= {Sign.WEDGED} if wedged else set()
+        second.settle(Verdict.UNDECIDED, "its left side is already in question in the step before")
+
+    def _remember(self, ruling: Ruling) -> None:
+        """What rests on a wrong step may excuse a later one, but neither confirm nor accuse it."""
+        position = ruling.statement.position
+        inherited = next((fact for fact in ruling.premises if fact.tainted), None)
+        if inherited and ruling.holds:
+            ruling.settle(Verdict.UNDECIDED, f"it follows from line {inherited.line}, which rests on a wrong step")
+        elif inherited:
+            ruling.settle(Verdict.UNDECIDED, f"it depends on line {inherited.line}, which rests on a wrong step")
+        if ruling.holds:
+            self._in_use.update(ruling.premises)
+        if ruling.weight >= ACCUSE:
+            for fact in self.outline.memory.given_by(position):
+                fact.tainted |= fact.link >= ruling.link
+
+    def _link(self, statement: Statement, link: int) -> Ruling:
+        reading, sign = statement.readings[link], statement.chain.links[link]
+        if isinstance(reading, Unreadable):
+            return Ruling(statement, link, Outcome(Judgement(Verdict.UNREAD, reading.reason)), unread=reading)
+        if reason := _nothing_to_check(statement, link):
+            return Ruling(statement, link, Outcome(Judgement(Verdict.STATED, reason)))
+        posed = pose(statement, link, link + 1, self.outline.memory)
+        assert posed is not None
+        outcome = self._ask(posed)
+        ruling = Ruling(statement, link, outcome, tuple(posed.facts[place] for place in outcome.premises))
+        if ruling.holds:
+            if any(fact.formula in posed.question.antecedents for fact in ruling.premises):
+                self._deduced.add(statement.position)
+        elif sign.relation not in ("=", "<", "<=", ">", ">="):
+            ruling.settle(Verdict.STATED, "a definition, a question or a remark rather than an identity")
+        elif outcome.judgement.verdict is Verdict.REFUTED or self._has_index_fault(ruling, posed):
+            self._weigh(ruling, posed)
+        return ruling
+
+    def _has_index_fault(self, ruling: Ruling, posed: Posed) -> bool:
+        fault = index_fault(posed.question.claim(), frozenset(self.outline.memory.indices))
+        if fault:
+            ruling.outcome, ruling.premises = Outcome(weigh(fault), signs=frozenset({Sign.INDEX})), ()
+        return fault is not None
+
+    def _weigh(self, ruling: Ruling, posed: Posed) -> None:
+        statement, link = ruling.statement, ruling.link
+        if words := shown_as_false(statement, link):
+            ruling.settle(Verdict.UNDECIDED, f"it fails as written, and the text may mean it to (“{words}”)")
+            return
+        ruling.signs = signs = {*ruling.outcome.signs, *signs_in_words(statement, link)}
+        equations = [fact for fact in ruling.premises if fact.formula not in posed.question.conditions]
+        if link > 0:
+            signs.add(Sign.LATER_LINK)
+        if any(fact in posed.invoked for fact in equations):
+            signs.add(Sign.DEDUCED)
+        if not all(fact in posed.invoked or self._is_firm(fact, statement) for fact in equations):
+            signs.add(Sign.LOOSE_PREMISE)
+        if self.outline.foreign & posed.question.statement.symbols:
+            signs.add(Sign.FOREIGN)
+
+    def _is_firm(self, fact: Fact, statement: Statement) -> bool:
+        distance = statement.position - fact.position
+        vouched = fact.declared or fact in self._in_use or abs(distance) <= 2
+        return fact.holds_at(statement.position) and (fact.certain or (vouched and distance <= _NEAR))
+
+    def _ask(self, posed: Posed) -> Outcome:
+        key = posed.question.key
+        answer = guarded(lambda: self.known.get(key) or Inquiry(posed.question, self.effort).outcome())
+        if isinstance(answer, Outcome):
+            self.outcomes[key] = answer
+            return answer
+        self.complete &= answer.repeatable
+        outcome = Outcome(answer.judgement)
+        if answer.repeatable:
+            self.outcomes[key] = outcome
+        return outcome
+
+
+def _nothing_to_check(statement: Statement, link: int) -> str | None:
+    sign = statement.chain.links[link]
+    if statement.silenced:
+        return "a comment asks us to ignore it"
+    if statement.is_condition:
+        return "a condition"
+    if sign.relation in DEFINING:
+        return "a definition"
+    if statement.chain.modulus:
+        return "a congruence, which we do not check"
+    if checked_relation(sign) in (None, "approx", "!="):
+        return "a relation that claims no identity or bound"
+    return None

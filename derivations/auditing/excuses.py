@@ -1,0 +1,91 @@
+"""Innocent reasons for a step to fail: rounding, or a region that the text may have in mind without saying so."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations, product
+
+from derivations.checking import Effort, judge, survey
+from derivations.checking.structure import rewrite, whole_number
+from derivations.claim import Claim
+from derivations.formula.latex import to_latex
+from derivations.formula.tree import Formula, Head, call, number, relation, symbol
+
+_POINTS = 16
+_WHOLE_ROUNDING = 0.05  # a whole number this close to the other side, and within its last digit, may be rounded
+
+
+def may_be_rounded(claim: Claim) -> bool:
+    """Whether changing each decimal by one in its last place could close the gap between the sides."""
+    decimals = [node for node in claim.statement.walk() if node.head is Head.NUMBER and "." in node.name]
+    if not decimals and not any(whole_number(side) for side in claim.statement.args):
+        return False
+    if not (values := _values(claim)):
+        return False
+    gap, slack = values[0] - values[1], 0.0
+    for decimal in decimals[:12]:
+        nudged = number(Fraction(decimal.name) + Fraction(1, 10 ** len(decimal.name.partition(".")[2])))
+        statement = rewrite(claim.statement, lambda node, old=decimal, new=nudged: new if node is old else None)  # type: ignore[misc]
+        left, right = _values(Claim(statement, claim.assuming)) or values
+        slack += abs(left - right - gap)
+    for side, other in zip(claim.statement.args, reversed(values), strict=True):
+        if whole := whole_number(side):
+            last_digit = 10 ** (len(str(whole)) - len(str(whole).rstrip("0")))
+            if last_digit > 1 or other != round(other.real):
+                slack += min(last_digit, _WHOLE_ROUNDING * abs(whole))
+    return abs(gap) <= slack and abs(gap) <= 0.2 * max(map(abs, values))
+
+
+def _values(claim: Claim) -> tuple[complex, complex] | None:
+    trial = next((trial for trial in survey(claim, 3).trials if not trial.holds), None)
+    try:
+        return trial and (complex(trial.lhs), complex(trial.rhs))
+    except (TypeError, OverflowError):  # a matrix, or a number too large to have been rounded by hand
+        return None
+
+
+def unspoken_condition(claim: Claim) -> str | None:
+    """LaTeX for a plain condition under which the claim holds; empty if it often holds, but under none that we try."""
+    found = survey(claim, _POINTS)
+    held = [trial for trial in found.trials if trial.holds]
+    variables = sorted({name for trial in found.trials for name in trial.signs} & claim.statement.symbols)
+    regions = [*(_regions([symbol(name) for name in variables]) if held else ()), *_properties(sorted(found.square))]
+    for region in regions:
+        if judge(Claim(claim.statement, (*claim.assuming, *region)), Effort.NUMERIC).verdict.confirms:
+            return ", ".join(map(to_latex, region))
+    return "" if claim.statement.name != "=" and held else None
+
+
+def positive(claim: Claim) -> Claim:
+    """The claim where all its plain variables are positive."""
+    variables = sorted({name for trial in survey(claim, 1).trials for name in trial.signs} & claim.statement.symbols)
+    return Claim(claim.statement, (*claim.assuming, *(relation(symbol(name), ">", number(0)) for name in variables)))
+
+
+def _regions(variables: list[Formula]) -> Iterator[list[Formula]]:
+    def all_of(name: str, bound: int) -> list[Formula]:
+        return [relation(variable, name, number(bound)) for variable in variables]
+
+    if not variables:
+        return
+    whole = [Formula(Head.MEMBER, (variable, Formula(Head.NUMBER_SET, name="Z"))) for variable in variables]
+    few = len(variables) <= 4
+    yield from ([condition] for condition in all_of(">", 0) if few)
+    yield all_of(">", 0)
+    yield from ([condition] for condition in (*all_of("<", 0), *whole) if few)
+    yield [*all_of(">", 0), *all_of("<", 1)]
+    yield all_of(">", 2)
+    yield [*whole, *all_of(">", 0)]
+    for variable, integer, parity in ((v, w, p) for v, w in zip(variables, whole, strict=True) for p in (0, 1) if few):
+        yield [integer, relation(call("mod", variable, number(2)), "=", number(parity)), *all_of(">", 0)]
+    if 1 < len(variables) <= 3:
+        for signs in product("><", repeat=len(variables)):
+            yield [relation(variable, sign, number(0)) for variable, sign in zip(variables, signs, strict=True)]
+    for first, second in combinations(variables if few else [], 2):
+        yield from ([relation(first, sign, second), *all_of(">", 0)] for sign in "<>")
+
+
+def _properties(squares: list[str]) -> Iterator[list[Formula]]:
+    groups = [[name] for name in squares[:4]] + ([squares] if len(squares) > 1 else [])
+    for quality in ("symmetric", "positive definite", "orthogonal", "diagonal"):
+        for group in groups:
+            yield [Formula(Head.PROPERTY, (symbol(name),), quality) for name in group]

@@ -1,0 +1,126 @@
+"""Put one step to the checker. One attempt that holds confirms it; a failure is examined before it is passed on."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
+from derivations.auditing.excuses import may_be_rounded, positive, unspoken_condition
+from derivations.auditing.names import is_name
+from derivations.auditing.outcome import Outcome, Sign
+from derivations.auditing.question import Question
+from derivations.auditing.respelling import repair_text
+from derivations.auditing.signs import mismatch, repair_signs, signs_of
+from derivations.checking import Effort, judge
+from derivations.checking.repairs import Repair, find_repairs
+from derivations.claim import Claim
+from derivations.formula.latex import to_latex
+from derivations.formula.tree import Head
+from derivations.verdict import Counterexample, Judgement, Reading, Verdict
+
+_EXAMINED = 3  # failed attempts of one step in which to look for a repair
+_REDUCTIONS = {"termwise": ", term by term", "abstract": ", with shared terms taken as symbols"}
+_DEFINITION = Judgement(Verdict.STATED, "a definition, or a result that its two sides do not settle")
+_EQUATION = Judgement(Verdict.STATED, "an equation or a condition between different quantities")
+
+
+@dataclass(frozen=True)
+class _Failure:
+    attempt: Attempt
+    claim: Claim
+    judgement: Judgement
+
+
+class Inquiry:
+    def __init__(self, question: Question, effort: Effort) -> None:
+        self.question, self.effort = question, effort
+        self._judged: dict[Claim, Judgement] = {}
+        self._failures: list[_Failure] = []
+        self._obstacle: Judgement | None = None
+
+    def outcome(self) -> Outcome:
+        if confirmed := self._try(attempts(self.question)):
+            return confirmed
+        examined = [self._examine(failure) for failure in self._worth_examining()]
+        if excused := next((outcome for outcome in examined if outcome.judgement.verdict is not Verdict.REFUTED), None):
+            return excused
+        if examined:
+            return max(examined, key=lambda outcome: sum(sign.weight for sign in outcome.signs))
+        if is_definition(self.question):
+            return Outcome(_DEFINITION)
+        return Outcome(self._obstacle or _EQUATION)
+
+    def _try(self, candidates: Iterable[Attempt]) -> Outcome | None:
+        for attempt in candidates:
+            claim = attempt.claim
+            if claim is None or claim in self._judged:
+                continue
+            judgement = self._judged[claim] = judge(claim, self.effort)
+            if judgement.verdict.confirms:
+                reason = judgement.reason + _REDUCTIONS.get(attempt.reduction, "")
+                return self._outcome(attempt, claim, replace(judgement, reason=reason))
+            if judgement.verdict is Verdict.UNDECIDED and not attempt.reduction:
+                self._obstacle = self._obstacle or judgement
+            elif judgement.verdict is Verdict.REFUTED and attempt.question is self.question:
+                self._failures.append(_Failure(attempt, claim, judgement))
+        return None
+
+    def _worth_examining(self) -> Iterator[_Failure]:
+        """The failures in which the sides are most alike, each under no condition that is stated too far away."""
+        whole = {failure.attempt.equations for failure in self._failures if not failure.attempt.reduction}
+        best: dict[object, _Failure] = {}
+        for failure in self._failures:
+            if not failure.attempt.reduction or failure.attempt.equations not in whole:
+                best[failure.attempt.equations] = failure
+        ranked = sorted(((mismatch(f.claim), len(f.attempt.equations), k, f) for k, f in enumerate(best.values())))
+        for apart, _, _, failure in ranked[:_EXAMINED]:
+            attempt = replace(failure.attempt, loose=False)
+            if apart <= 1 and (claim := attempt.claim):
+                judgement = self._judged.get(claim) or judge(claim, Effort.NUMERIC)
+                if any(isinstance(item, Counterexample) for item in judgement.evidence):
+                    yield _Failure(attempt, claim, judgement)
+
+    def _examine(self, failure: _Failure) -> Outcome:
+        attempt, claim = failure.attempt, failure.claim
+        signs = signs_of(attempt, claim)
+        repair = (
+            None
+            if Sign.CONSTANT_SIDE in signs and is_name(claim.statement.args[0]) and not attempt.equations
+            else self._repair(claim)
+        )
+        outcome = replace(self._outcome(attempt, claim, failure.judgement), signs=signs)
+        if repair:
+            outcome = replace(outcome, signs=signs | repair_signs(repair, attempt, claim))
+        if sum(sign.weight for sign in outcome.signs) < 0:
+            return outcome
+        if confirmed := self._try(further_attempts(attempt)):
+            return confirmed
+        if may_be_rounded(claim):
+            return Outcome(Judgement(Verdict.UNDECIDED, "the sides differ by no more than rounding could explain"))
+        if (condition := unspoken_condition(claim)) is not None:
+            reason = "it holds for some values and not for others, and the text does not say which are meant"
+            return Outcome(
+                Judgement(Verdict.UNDECIDED, reason),
+                hint=f"it holds if ${condition}$; to say so, add the comment `derivations: assume {condition}`"
+                if condition
+                else None,
+            )
+        return self._with_repair(outcome, repair, attempt, claim) if repair else outcome
+
+    def _repair(self, claim: Claim) -> Repair | None:
+        repair = next(find_repairs(claim, Effort.NUMERIC), None)
+        if (repair is None or repair.weak) and claim.statement.has(Head.CALL):
+            return next(find_repairs(positive(claim), Effort.NUMERIC), repair)
+        return repair
+
+    def _with_repair(self, outcome: Outcome, repair: Repair, attempt: Attempt, claim: Claim) -> Outcome:
+        question = attempt.question
+        side, other = question.sides[repair.side], question.syntaxes[1 - repair.side]
+        text = repair_text(repair, claim, question.source, side, other, question.context)
+        return replace(outcome, repair=text, repaired_side=repair.side)
+
+    def _outcome(self, attempt: Attempt, claim: Claim, judgement: Judgement) -> Outcome:
+        question, facts = attempt.question, self.question.facts
+        implied = (f"${to_latex(equation)}$" for equation in attempt.equations if equation not in facts)
+        reading = Reading(to_latex(question.statement), (*question.reading.choices.values(), *implied))
+        used = tuple(place for place, fact in enumerate(facts) if fact in claim.assuming)
+        return Outcome(replace(judgement, evidence=(*judgement.evidence, reading)), used)

@@ -1,0 +1,40 @@
+"""Tell a name, which an equation can define, from an expression, which it can only be about."""
+
+from derivations.formula.tree import Formula, Head
+
+RANDOM = (Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE, Head.PROBABILITY)
+
+
+def is_name(formula: Formula) -> bool:
+    """x, x_i, f(x), y', E[X^2], σ², log L: things that an author introduces rather than works out."""
+    match formula.head:
+        case Head.SYMBOL | Head.APPLY | Head.OPAQUE | Head.PRIME:
+            return True
+        case Head.INDEXED | Head.DERIVATIVE | Head.AT:
+            return is_name(formula.args[0])
+        case Head.POWER:
+            return is_name(formula.args[0]) and not formula.args[1].symbols
+        case Head.CALL:
+            return formula.name in ("log", "norm", "abs", "det") and is_name(formula.args[0])
+    return formula.head in RANDOM
+
+
+def defined_symbol(formula: Formula) -> str | None:
+    """The symbol that `formula = …` defines for all arguments: x, x_i or f(x, y), but not x_1 or f(2x)."""
+    if formula.head is Head.SYMBOL:
+        return formula.name
+    if formula.head not in (Head.INDEXED, Head.APPLY):
+        return None
+    generic = all(arg.head is Head.SYMBOL for arg in formula.args) and len(set(formula.args)) == len(formula.args)
+    return formula.args[0].name if generic else None
+
+
+def subject(formula: Formula) -> str | None:
+    """The symbol that a condition such as x > 0, r_k > 0 or |q| < 1 is about."""
+    if formula.head is Head.INDEXED or (formula.head is Head.CALL and formula.name == "abs"):
+        return subject(formula.args[0])
+    return formula.name if formula.head is Head.SYMBOL else None
+
+
+def size(formula: Formula) -> int:
+    return sum(1 for _ in formula.walk())

@@ -1,0 +1,109 @@
+"""Choose the earlier equations worth trying on a step: those that bring its two sides onto the same symbols."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from derivations.auditing.memory import Fact, Memory, key_of
+from derivations.auditing.names import is_name
+from derivations.checking.structure import rewrite
+from derivations.formula.tree import Formula, Head, number
+
+_TRIED = 5  # sets of definitions a step
+_DEPTH = 5  # definitions in a set
+_VERSIONS = 3  # of one symbol's definition
+_LEAVES = (Head.SYMBOL, Head.NUMBER, Head.CONSTANT)
+
+
+@dataclass(frozen=True)
+class _State:
+    """The symbols of the two sides once `facts` are put in."""
+
+    left: frozenset[str]
+    right: frozenset[str]
+    facts: tuple[Fact, ...] = ()
+
+    @property
+    def mismatch(self) -> int:
+        return len(self.left ^ self.right)
+
+
+class _Search:
+    def __init__(self, statement: Formula, position: int, memory: Memory) -> None:
+        self.statement, self.position, self.memory = statement, position, memory
+        self.terms = dict.fromkeys(node for side in statement.args for node in side.walk() if node.head not in _LEAVES)
+        self._known: dict[str | Formula, list[Fact]] = {}
+
+    def versions(self, key: str | Formula) -> list[Fact]:
+        if key not in self._known:
+            facts = [fact for fact in self.memory.equations_for(key, self.position) if self.is_new(fact)]
+            usable = [fact for fact in facts if not isinstance(key, str) or key not in fact.formula.args[1].symbols]
+            self._known[key] = usable[:_VERSIONS]
+        return self._known[key]
+
+    def is_new(self, fact: Fact) -> bool:
+        """A statement is no evidence for its own repetition."""
+        return set(fact.formula.args) != set(self.statement.args)
+
+    def successors(self, state: _State) -> Iterator[_State]:
+        used = {key_of(fact.formula) for fact in state.facts}
+        for key in (*self.terms, *sorted(state.left | state.right)):
+            if key not in used:
+                for fact in self.versions(key):
+                    if used.isdisjoint(fact.formula.args[1].symbols):
+                        yield self.apply(state, fact, key)
+
+    def apply(self, state: _State, fact: Fact, key: str | Formula) -> _State:
+        name, value = fact.formula.args
+        sides = []
+        for symbols, side in zip((state.left, state.right), self.statement.args, strict=True):
+            if isinstance(key, str):
+                arguments = name.symbols - {key}
+                sides.append(symbols - {key} | (value.symbols - arguments) if key in symbols else symbols)
+            else:
+                rest = rewrite(side, lambda node: number(1) if node == key else None)
+                sides.append(symbols if rest is side else symbols - (name.symbols - rest.symbols) | value.symbols)
+        return _State(sides[0], sides[1], (*state.facts, fact))
+
+    def extended(self, state: _State) -> _State:
+        while state.mismatch and len(state.facts) < _DEPTH:
+            best = min(self.successors(state), key=lambda successor: successor.mismatch, default=None)
+            if best is None or best.mismatch > state.mismatch:
+                break
+            state = best
+        return state
+
+
+def premises_for(statement: Formula, position: int, memory: Memory, cited: list[Fact]) -> list[tuple[Fact, ...]]:
+    """Sets of facts to assume, the likeliest first."""
+    search = _Search(statement, position, memory)
+    start = _State(statement.args[0].symbols, statement.args[1].symbols)
+    singles = sorted(
+        search.successors(start), key=lambda state: (state.mismatch, abs(position - state.facts[0].position))
+    )
+    states = [*map(search.extended, singles[:4]), *singles[:2]]
+    nearest = {key_of(state.facts[0].formula): state.facts[0] for state in sorted(singles, key=_age)}
+    ranked = [state.facts for state in sorted(states, key=lambda state: state.mismatch)]
+    cited = [fact for fact in cited if fact.position != position and search.is_new(fact)]
+    candidates = [
+        tuple(cited),
+        *((fact,) for fact in cited[:3]),
+        *list(dict.fromkeys(ranked))[:_TRIED],
+        tuple(nearest.values())[-_DEPTH:],
+        *((fact,) for fact in _constraints(search)),
+    ]
+    return list({frozenset(facts): facts for facts in candidates if facts}.values())
+
+
+def _age(state: _State) -> tuple[int, int]:
+    return state.facts[0].position, state.facts[0].link
+
+
+def _constraints(search: _Search) -> list[Fact]:
+    """The nearest equations that tie the step's own symbols together, as p + q = 1 does."""
+    symbols = search.statement.symbols
+    return [
+        fact
+        for fact in search.memory.recent(search.position)
+        if len(fact.formula.symbols) > 1 and fact.formula.symbols <= symbols and not is_name(fact.formula.args[0])
+        if search.is_new(fact)
+    ][:2]

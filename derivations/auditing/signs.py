@@ -1,0 +1,111 @@
+"""What the form of a failing step, and of its repair, says about whether the failure is the author's error."""
+
+from collections.abc import Iterator
+
+from derivations.auditing.attempts import Attempt
+from derivations.auditing.names import RANDOM, is_name, size
+from derivations.auditing.outcome import Sign
+from derivations.checking import depends_on, unfold
+from derivations.checking.repairs import Repair
+from derivations.claim import Claim
+from derivations.formula.tree import Formula, Head
+
+_OPERATORS = (
+    *(Head.DERIVATIVE, Head.ANTIDERIVATIVE, Head.INTEGRAL, Head.REGION_INTEGRAL),
+    *(Head.SUM, Head.PRODUCT, Head.LIMIT, Head.BRACKET, Head.AT),
+)
+_ACCENTS = (r"\bar", r"\overline", r"\hat", r"\tilde", r"\widehat", r"\widetilde")
+_SLIPS = ("sign", "digit")
+_LONG, _VERY_LONG = 16, 30  # nodes in both sides
+
+
+def _dependence(claim: Claim) -> tuple[frozenset[str], frozenset[str]]:
+    """What each side depends on, a random variable with a known law counting as that law's parameters."""
+    claim = unfold(claim)
+    laws = {fact.args[0].symbols: fact.args[1].symbols for fact in claim.assuming if fact.head is Head.DISTRIBUTED}
+    sides = []
+    for side in claim.statement.args:
+        names = depends_on(side, claim.assuming) & side.symbols
+        for variable, parameters in laws.items():
+            names = names - variable | parameters if variable & side.symbols else names
+        sides.append(names)
+    return sides[0], sides[1]
+
+
+def mismatch(claim: Claim) -> int:
+    """How many symbols stand on one side only, once definitions are put in. A constant of integration does not count."""
+    unfolded = unfold(claim)
+    left, right = (side.symbols for side in unfolded.statement.args)
+    if constraints := [fact for fact in unfolded.assuming if fact.head is Head.RELATION and fact.name == "="]:
+        return len(unfolded.statement.symbols ^ frozenset[str]().union(*(fact.symbols for fact in constraints)))
+    apart = left ^ right
+    if apart and any(fact.head is Head.DISTRIBUTED for fact in claim.assuming):
+        left, right = _dependence(claim)
+        apart = left ^ right
+    return len(apart - {"C", "c"} if claim.statement.has(Head.ANTIDERIVATIVE) else apart)
+
+
+def signs_of(attempt: Attempt, claim: Claim) -> frozenset[Sign]:
+    return frozenset(_signs(attempt, claim))
+
+
+def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
+    written, unfolded = attempt.question.statement, unfold(claim).statement
+    left, right = written.args
+    deduced = any(equation in attempt.question.antecedents for equation in attempt.equations)
+    if mismatch(claim):
+        yield Sign.OTHER_SYMBOLS
+    elif not unfolded.symbols and max(map(size, unfolded.args)) > 2 and not attempt.reduction:
+        yield Sign.ARITHMETIC
+    elif _is_worked_out(left, attempt) and not deduced:
+        yield Sign.WORKED_OUT
+    if unfolded.symbols and not deduced and not (left.symbols and right.symbols):
+        yield Sign.CONSTANT_SIDE
+    if unfolded.has(Head.APPLY, Head.PRIME) and not deduced:
+        yield Sign.UNKNOWN_FUNCTION
+    if _has_twins(unfolded.symbols):
+        yield Sign.TIED
+    if attempt.reduction:
+        yield Sign.TERMWISE if attempt.reduction == "termwise" else Sign.ABSTRACT
+    if any(left == equation.args[0] for equation in attempt.equations) and is_name(left):
+        yield Sign.RESTATED
+    if written.name != "=":
+        yield Sign.INEQUALITY
+
+
+def _is_worked_out(side: Formula, attempt: Attempt) -> bool:
+    if any(fact.head is Head.DISTRIBUTED for fact in attempt.question.conditions) and side.head in RANDOM:
+        return True
+    if side.head in (Head.APPLY, Head.PRIME, Head.DERIVATIVE) and is_name(side):
+        return any(equation.args[0] != side for equation in attempt.equations)
+    return side.has(*_OPERATORS)
+
+
+def _has_twins(names: frozenset[str]) -> bool:
+    """x beside x̄ or x̂: one is usually made from the other."""
+    return any(f"{accent}{{{name}}}" in names for name in names for accent in _ACCENTS)
+
+
+def repair_signs(repair: Repair, attempt: Attempt, claim: Claim) -> frozenset[Sign]:
+    sides = list(claim.statement.args)
+    sides[repair.side] = repair.formula
+    forms = {_sorted(side) for side in sides}
+    copies = any(forms == set(map(_sorted, equation.args)) for equation in attempt.equations)
+    # An edit that only makes the step say a = a, or repeat its premise, would mend any equation of that shape.
+    if repair.weak or len(forms) == 1 or copies:
+        return frozenset({Sign.WEAK_EDIT})
+    length = size(claim.statement)
+    lengths = [Sign.VERY_LONG] if length >= _VERY_LONG else [Sign.LONG] if length >= _LONG else []
+    return frozenset({Sign.SLIP if repair.kind in _SLIPS else Sign.EDIT, *lengths})
+
+
+def _sorted(formula: Formula) -> Formula:
+    """The formula up to the order and grouping of its terms and factors."""
+
+    def tidy(node: Formula) -> Formula:
+        if node.head not in (Head.ADD, Head.MULTIPLY):
+            return node
+        parts = (part for arg in node.args for part in (arg.args if arg.head is node.head else (arg,)))
+        return Formula(node.head, tuple(sorted(parts, key=repr)))
+
+    return formula.transform(tidy)

@@ -1,0 +1,104 @@
+"""`derivations audit`: find the wrong steps in documents."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from derivations import api
+from derivations.commands.options import Configured, encoding_option, jobs_option, timeout_option
+from derivations.commands.output import replace_files
+from derivations.commands.progress import progress
+from derivations.limits import STEP_SECONDS
+from derivations.reporting.terminal import print_audit
+from derivations.results import Results
+from derivations.verdict import Verdict
+
+_WRITERS = {
+    "json": ("json_format", "to_json"),
+    "html": ("audit_page", "to_html"),
+    "sarif": ("sarif", "to_sarif"),
+    "github": ("github", "to_annotations"),
+}
+_DOCUMENT_SUFFIXES = (".tex", ".ipynb", ".md", ".qmd", ".sty")
+
+
+@click.command(cls=Configured, context_settings={"show_default": True})
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--format", "form", type=click.Choice(["text", *_WRITERS]), default="text", help="Of the results.")
+@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write the results to this file.")
+@click.option("-v", "--verbose", is_flag=True, help="Also list what is undecided or unread, and why.")
+@click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip files that match, as in .gitignore.")
+@click.option("--thorough", is_flag=True, help="Try more points and every proof. Slower.")
+@click.option("--cache/--no-cache", default=True, help="Reuse the results of unchanged steps.")
+@jobs_option
+@timeout_option(STEP_SECONDS)
+@encoding_option
+@click.pass_obj
+def audit(
+    root: Path,
+    paths: tuple[str, ...],
+    form: str,
+    output: Path | None,
+    verbose: bool,
+    exclude: tuple[str, ...],
+    thorough: bool,
+    cache: bool,
+    jobs: int | None,
+    timeout: float,
+    encoding: str,
+) -> None:
+    """Find the wrong steps in Markdown, LaTeX, plain text and notebooks. A PATH is a file or a folder.
+
+    The status is 0 if nothing is refuted, 1 if a step is, and 2 if a file could not be read.
+    """
+    if output and output.exists() and _is_a_document(output, paths):
+        raise click.BadParameter(f"{output} is a document, and an audit never changes one", param_hint="--output")
+    results = api.audit(
+        paths,
+        jobs=jobs,
+        timeout=timeout,
+        encoding=encoding,
+        thorough=thorough,
+        cache=cache,
+        keep=_not_matching(exclude, root),
+        watch=lambda documents, total: progress(documents, total, "Auditing"),
+    )
+    if output:
+        replace_files({output: _written(results, form, verbose)})
+    elif form == "text":
+        print_audit(results, sys.stdout, verbose)
+    else:
+        click.echo(_written(results, form, verbose).encode(errors="replace"), nl=False)
+    if any(problem.fatal for problem in results.problems):
+        sys.exit(2)
+    sys.exit(any(step.verdict is Verdict.REFUTED for step in results.steps))
+
+
+def _is_a_document(output: Path, paths: tuple[str, ...]) -> bool:
+    named = os.path.realpath(output) in map(os.path.realpath, paths)
+    return named or output.suffix.lower() in _DOCUMENT_SUFFIXES
+
+
+def _not_matching(patterns: tuple[str, ...], root: Path) -> Callable[[str], bool]:
+    if not patterns:
+        return bool
+    from pathspec import GitIgnoreSpec
+
+    try:
+        spec = GitIgnoreSpec.from_lines(patterns)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--exclude") from error
+    return lambda path: not spec.match_file(os.path.relpath(path, root))
+
+
+def _written(results: Results, form: str, verbose: bool) -> str:
+    if form == "text":
+        print_audit(results, text := io.StringIO(), verbose)
+        return text.getvalue()
+    module, function = _WRITERS[form]
+    return getattr(import_module(f"derivations.reporting.{module}"), function)(results)

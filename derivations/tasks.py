@@ -1,0 +1,52 @@
+"""What a worker is asked to do. The checker is imported inside the worker, so the calling process never loads it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from derivations.auditing.outcome import Audited, Outcome
+from derivations.results import Problem, Results, Step
+from derivations.verdict import Verdict
+
+if TYPE_CHECKING:
+    from derivations.claim import Claim
+    from derivations.reading.formats import Source
+
+
+@dataclass(frozen=True)
+class ClaimTask:
+    id: str
+    claim: str | Claim
+    assuming: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class DocumentTask:
+    source: Source
+    known: dict[bytes, Outcome]
+    thorough: bool
+
+
+def check_claim(task: ClaimTask) -> tuple[Step, ...]:
+    from derivations.auditing.claims import check_formula, check_latex
+
+    if isinstance(task.claim, str):
+        return check_latex(task.id, task.claim, task.assuming)
+    return check_formula(task.id, task.claim)
+
+
+def audit_document(task: DocumentTask) -> Audited:
+    from derivations.auditing.document_task import audit_source
+
+    return audit_source(task.source, task.known, task.thorough)
+
+
+def lost_claim(task: ClaimTask, reason: str) -> tuple[Step, ...]:
+    lhs = task.claim[:200] if isinstance(task.claim, str) else ""
+    return (Step(id=task.id, lhs=lhs, relation="", rhs="", verdict=Verdict.UNDECIDED, reason=reason),)
+
+
+def lost_document(task: DocumentTask, reason: str) -> Audited:
+    problem = Problem(task.source.path, f"could not be audited: {reason}", fatal=True)
+    return Audited(Results((), (problem,)), {}, "")
