@@ -38,8 +38,8 @@ from derivations.amari.common import (
 )
 from derivations.amari.experiments import deep, deep_figures
 
-sigma, sigma_b, A, settled = symbols("sigma sigma_b A Abar", positive=True)
-b, z, spread, weight_variance, radius, next_activity = symbols(r"b z sigma_A v R \tilde{A}")
+sigma, sigma_b, A = symbols("sigma sigma_b A", positive=True)
+b, z, settled, spread, weight_variance, radius, next_activity = symbols(r"b z Abar sigma_A v R \tilde{A}")
 phi, chi_0 = Function("varphi"), Function("chi_0")
 output, next_weights = IndexedBase(r"\tilde{y}"), IndexedBase(r"\tilde{\omega}")
 

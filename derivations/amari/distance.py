@@ -39,8 +39,7 @@ from derivations import (
 from derivations.amari.common import F, i, j, missing, n, omega, total, x, y
 from numerics.simulation import sign_disagreements
 
-c, D = symbols("c D", positive=True)
-alpha, u, v, h, p, q = symbols("alpha u v h p q")
+c, D, alpha, u, v, h, p, q = symbols("c D alpha u v h p q")
 sigma_h = symbols("sigma_h", nonnegative=True)
 
 hamming = total(Abs(x[i] - y[i]), i) / (2 * n)
@@ -209,6 +208,6 @@ section = Derivation(
         remarks=["The cause is the square root. The arcsine, to which the notes credit it, has slope 1 at 0."],
     ),
     introduction="Two inputs that differ in a share $D$ of their places give outputs that differ in a share $F(D)$.",
-    assuming=[c <= 1, D < 1],
+    assuming=[c > 0, c <= 1, D > 0, D < 1],
     indices=[i, j],
 )

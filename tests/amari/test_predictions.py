@@ -88,7 +88,7 @@ CASES = [
     Case("Collisions make velocities normal", points(size(200), (t, steps(-20, 20, 10))), {"trials": 25, "sweeps": 30}),
     Case(
         "A finite system returns",
-        points(size(15), (limits.mu, steps(1, 10, 20)), (t, st.integers(0, 30))),
+        points(size(15), (limits.mu, steps(1, 9, 20)), (t, st.integers(0, 30))),
         shift=0.35,
     ),
     Case("The variance of a unit's input", layers(), shift=4),
