@@ -132,7 +132,8 @@ class _Expansion:
         general = [self._other.with_args(body, index, place, place) for place in places]
         misfits: list[tuple[Point, Value, Value]] = []
         for point in self.points:
-            theirs, ours = ([self.sampler.value(term, point) for term in row] for row in (general, self._terms))
+            theirs: list[Value] = [self.sampler.value(term, point) for term in general]
+            ours: list[Value] = [self.sampler.value(term, point) for term in self._terms]
             if any(value is None for value in (*theirs, *ours)):
                 return None
             with precision(PRECISION):

@@ -54,6 +54,8 @@ def where_it_holds(claim: Claim) -> Region | None:
             return None
         if not search.sampler.is_costly:
             trials = list(search.trials(64))
+        if all(trial.holds for trial in trials):
+            return None
         conditions = _ranked(search, trials, [*_sign_conditions(names), *_ranges(search, trials, names)])
         found = next((c for c in islice(conditions, _MOST_CHECKS) if _holds_under(claim, c)), None)
     except NoValue:
@@ -108,11 +110,12 @@ def _ranges(search: Search, trials: Sequence[Trial], names: Sequence[str]) -> It
             yield relation(letter, "!=", runs[1][0][1])
         # Among whole numbers, "from here on" says more than a few early successes.
         for run in runs[-1:] if is_whole and runs and runs[-1][0][0] else runs:
-            (success, low, low_side), (_, high, high_side) = run[0], run[-1]
-            lower = relation(low, "<" if low_side > 0 else "<=", letter)
-            upper = relation(letter, "<" if high_side < 0 else "<=", high)
+            (success, low, _), (_, high, _) = run[0], run[-1]
+            is_open = (False, low, 0) in stations, (False, high, 0) in stations
+            lower = relation(low, "<" if is_open[0] else "<=", letter)
+            upper = relation(letter, "<" if is_open[1] else "<=", high)
             if success and run is runs[-1]:
-                yield relation(letter, ">" if low_side > 0 else ">=", low)
+                yield relation(letter, ">" if is_open[0] else ">=", low)
             elif success:
                 yield upper if run is runs[0] else Formula(Head.AND, (lower, upper))
 

@@ -1,7 +1,8 @@
 """Limits, from values so near the point that high precision does the work of extrapolation."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import pairwise, takewhile
 
 from flint import acb, arb, ctx
 
@@ -68,8 +69,9 @@ class _Approach:
 
     def limit(self) -> Outcome:
         for depths in ((48, 96, 192), (12, 24, 48)):
-            values = [self._at(depth) for depth in depths]
-            if all(value.is_finite() for value in values):
+            # Deepest first, since a value that is out of reach costs nothing, and one just within it a great deal.
+            values = list(takewhile(lambda value: value.is_finite(), map(self._at, reversed(depths))))[::-1]
+            if len(values) == len(depths):
                 return self._quick(values, depths[-1]) or self._slow(depths[-1])
         return self._from_small_arguments()
 
@@ -108,9 +110,11 @@ class _Approach:
                 return estimated(tower[2], error, size(cluster[0]))
             return _unbounded(tower, 1) or unsettled(_SLOW)
         values = [value for k in range(4, 12) if (value := self._at(1 << k)).is_finite()]
-        return _unbounded(values[-3:], 2) or self._extrapolated(values)
+        return _unbounded(values[-3:], 2) or self._in_powers(self._at, (48, 60), 24, 8) or self._extrapolated(values)
 
     def _oscillating(self, cluster: Sequence[Ball], depth: int) -> Outcome:
+        if self._integers:  # whole numbers far beyond 2^240 may not be known as such
+            cluster, depth = [self._at(48, variant) for variant in range(32)], 48
         deeper = [self._at(5 * depth, variant) for variant in range(32)]
         if not all(
             (value.is_finite() and value.rel_accuracy_bits() > 20) or size(value) < tiny(60) for value in deeper
@@ -128,22 +132,40 @@ class _Approach:
         """For a function that is too costly or too large far out, such as a sum of t terms."""
         if not any(self._probe(arb(t)).is_finite() for t in (17, 100)):
             return unsettled(_UNDEFINED)
+
+        @cache
+        def at(t: int) -> Ball:
+            return self._probe(arb(t))
+
         with ctx.workprec(2 * ctx.prec):
-            routes = [range(start, start + 8 * (self._bits // 8 + 4), 8) for start in (16, 21)]
-            first, second = (
-                polynomial_limit([1 / arb(t) for t in route], [self._probe(arb(t)) for t in route]) for route in routes
-            )
-            magnitude = size(self._probe(arb(16)))
-            outcome = estimated(second, 64 * gap(first, second) + magnitude * tiny(self._bits), magnitude)
-            if outcome.has_bits(self._bits // 2):
+            if outcome := self._in_powers(at, (16, 21), 8, self._bits // 8 + 4):
                 return outcome
-            values = [value for k in range(3, 12) if (value := self._probe(arb(1 << k))).is_finite()]
-            if (
-                len(values) < 7
-                or not gap(self._probe(arb(129)), values[4]) <= gap(values[3], values[4]) / 8 + values[4].rad()
-            ):
-                return unsettled(_SLOW)
+            values: list[Ball] = []
+            while len(values) < 9 and at(8 << len(values)).is_finite():
+                values.append(at(8 << len(values)))
+                if len(values) > 4 and gap(*values[-2:]) <= size(values[-1]) * tiny(self._bits):
+                    break
+            # Powers of two alone would not show a difference between odd and even.
+            if len(values) < 5 or not gap(at(129), at(128)) <= gap(at(64), at(128)) / 8 + 2 * at(128).rad():
+                return self._alternating([at(t) for t in range(64, 96)])
             return self._extrapolated(values)
+
+    def _alternating(self, values: list[Ball]) -> Outcome:
+        """Averaging neighbours again and again removes an alternation, which must itself be dying away."""
+        swing, earlier = gap(*values[-2:]), gap(self._probe(arb(12)), self._probe(arb(13)))
+        while len(values) > 8:
+            values = [(a + b) / 2 for a, b in pairwise(values)]
+        magnitude = size(values[0]).max(swing)
+        outcome = estimated(values[-1], 4096 * gap(values[0], values[-1]) + magnitude * tiny(self._bits), magnitude)
+        return outcome if swing < earlier / 4 and outcome.has_bits(self._bits // 2) else unsettled(_SLOW)
+
+    def _in_powers(self, at: Callable[[int], Ball], starts: tuple[int, int], step: int, count: int) -> Outcome | None:
+        """The limit of a power series in 1/k, extrapolated from two sets of points that have none in common."""
+        routes = [range(start, start + step * count, step) for start in starts]
+        first, second = (polynomial_limit([1 / arb(k) for k in route], list(map(at, route))) for route in routes)
+        magnitude = size(at(starts[0]))
+        outcome = estimated(second, 64 * gap(first, second) + magnitude * tiny(self._bits), magnitude)
+        return outcome if second.is_finite() and outcome.has_bits(max(self._bits // 2, LEAST_BITS + 4)) else None
 
     def _extrapolated(self, values: Sequence[Ball]) -> Outcome:
         if len(values) < 5:

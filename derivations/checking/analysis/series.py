@@ -81,7 +81,10 @@ class _Series:
     def total(self) -> Outcome:
         self._take(16)
         ladder = self._ladder()
-        if (length := self._cut(ladder)) is not None and length <= MOST_TERMS:
+        length = self._cut(ladder)
+        if length is not None and length > 128 and (geometric := self._geometric([n for n, _ in ladder])):
+            return geometric
+        if length is not None and length <= MOST_TERMS:
             return self._outright(length)
         if length is None and (verdict := self._divergence()):
             return verdict
@@ -140,6 +143,17 @@ class _Series:
         if self._magnitude.is_zero():
             self._take(1024)
         return estimated(sum(self._terms), self._magnitude * tiny(self._bits), self._magnitude)
+
+    def _geometric(self, places: list[int]) -> Outcome | None:
+        """A long series whose terms keep one ratio from the sixteenth on, however far out they are tried."""
+        start, ratio = self._probe(16), self._probe(17) / self._probe(16)
+        if not abs(ratio) < 1:
+            return None
+        misfit = max(size(self._probe(n) / (start * ratio ** (n - 16)) - 1) for n in (18, 19, 23, *places[1:12]))
+        tail = start / (1 - ratio)
+        magnitude = size(self._magnitude + size(tail))
+        outcome = estimated(sum(self._take(16)) + tail, size(start) / (1 - abs(ratio)) * misfit, magnitude)
+        return outcome if outcome.has_bits(self._bits) else None
 
     def _cluster(self, depth: int, length: int = 6) -> list[Ball]:
         return [self._probe((1 << depth) + k, working_precision(depth + 32)) for k in range(length)]

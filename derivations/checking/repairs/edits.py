@@ -125,6 +125,8 @@ def over(node: Formula, divisor: Formula) -> Formula:
         return negate(over(node.args[0], divisor))
     if node.head is Head.DIVIDE:
         return node.with_args(node.args[0], times(divisor, node.args[1]))
+    if node.head is Head.MULTIPLY and node.args[0].head is Head.DIVIDE:
+        return node.with_args(over(node.args[0], divisor), *node.args[1:])
     return divide(node, divisor)
 
 
@@ -132,6 +134,8 @@ def scaled(node: Formula, ratio: Fraction) -> Formula:
     """The node times a positive rational, which merges with the numbers that it already has."""
     if node.head is Head.NEGATE:
         return negate(scaled(node.args[0], ratio))
+    if node.head is Head.MULTIPLY and node.args[0].head is Head.DIVIDE:
+        return multiply(*factors_of(scaled(node.args[0], ratio)), *node.args[1:])
     parts = [list(factors_of(part)) for part in (node.args if node.head is Head.DIVIDE else (node, ONE))]
     for part, exponent in zip(parts, (1, -1), strict=True):
         if part and part[0].head is Head.NUMBER and (value := whole_number(part[0])):
@@ -170,8 +174,16 @@ def _digits(site: Site, _: Vocabulary) -> Iterator[Edit]:
             if spelling == "1" and site.parent and (rest := _without_unit(site)):
                 yield Edit(site.parent, rest, "digit", 1.25)
             else:
-                weak = spelling == "0" and not site.is_place
+                weak = (spelling == "0" and not site.is_place) or _annuls(site, spelling)
                 yield Edit(site, Formula(Head.NUMBER, name=spelling), "digit", 1.3 + step / 20, weak)
+
+
+def _annuls(site: Site, spelling: str) -> bool:
+    """Whether the number would make its parent 0: the logarithm of 1, or an integral over no range."""
+    parent = site.parent.node if site.parent else site.node
+    if parent.head in (Head.INTEGRAL, Head.BRACKET) and site.position > 1:
+        return parent.args[5 - site.position].name == spelling
+    return spelling == "1" and is_call(parent, "log")
 
 
 def _without_unit(site: Site) -> Formula | None:
@@ -207,7 +219,7 @@ def _functions(site: Site, _: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if node.head is Head.CALL:
         for name in dict.fromkeys(name for group in _CONFUSED if node.name in group for name in group):
-            if name != node.name:
+            if name != node.name and (node.symbols or name != "factorial"):
                 yield Edit(site, call(name, *node.args), "function", 2)
     elif node.head is Head.POWER and (base := node.args[0]).head is Head.CALL:
         # A slip in the -1 of an inverse function turns it into a power.
@@ -220,9 +232,10 @@ def _twos(site: Site, _: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if node.head is Head.NEGATE or site.is_index or is_infinite(node) or node == ZERO:
         return
+    is_numeral = (node.args[0] if node.head is Head.POWER else node).head is Head.NUMBER
     if site.within not in (Head.MULTIPLY, Head.DIVIDE) and node.head is not Head.NUMBER:
         for ratio in (Fraction(2), Fraction(1, 2)):
-            yield Edit(site, scaled(node, ratio), "factor", 1.2 if site.parent is None else 1.8)
+            yield Edit(site, scaled(node, ratio), "factor", 2.7 if is_numeral else 1.2 if site.parent is None else 1.8)
     if node.head not in (Head.POWER, Head.NUMBER, Head.MULTIPLY):
         yield Edit(site, power(node, TWO), "exponent", 2)
 
@@ -261,22 +274,22 @@ def _omissions(site: Site, vocabulary: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if node.head is Head.NEGATE or is_infinite(node):
         return
-    if site.within not in (None, Head.ADD, Head.NEGATE):
+    if site.within not in (None, Head.ADD, Head.NEGATE) and node.symbols:
         counts = site.is_place or (site.within is Head.POWER and site.position == 1)
-        if node.head is not Head.NUMBER:
-            for term in (ONE, negate(ONE)):
+        for term in (ONE, negate(ONE)):
+            if opposite(term) not in terms_of(node):
                 yield Edit(site, add(*terms_of(node), term), "term", 2.6 if counts else 3.6)
     if site.is_index:
         return
     if node.head is not Head.NUMBER:
-        yield Edit(site, call("abs", node), "absolute value", 2.7 if node.head is Head.SYMBOL else 2.5)
+        yield Edit(site, call("abs", node), "absolute value", 2.5 if node.head is Head.SYMBOL else 2.7)
         yield Edit(site, call("sqrt", node), "exponent", 3.3)
     for letter in dict.fromkeys((*site.bound, *vocabulary.letters[:6])):
         if node.head is not Head.NUMBER and node.head is not Head.POWER:
             yield Edit(site, power(node, letter), "exponent", 3.9)
         if site.within is not Head.MULTIPLY:
             yield Edit(site, power(node, TWO) if letter == node else times(letter, node), "factor", 3.4)
-        if site.within not in (Head.MULTIPLY, Head.DIVIDE):
+        if site.within not in (Head.MULTIPLY, Head.DIVIDE) and letter not in factors_of(node):
             yield Edit(site, over(node, letter), "factor", 3.5)
         if node.head is Head.NUMBER:
             yield Edit(site, letter, "symbol", 3.7)

@@ -5,7 +5,17 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, islice
 
 from derivations.checking.evaluation.calculus import is_analytic_work
-from derivations.checking.repairs.edits import Edit, Site, Vocabulary, opposite, over, scaled, terms_of, times
+from derivations.checking.repairs.edits import (
+    Edit,
+    Site,
+    Vocabulary,
+    factors_of,
+    opposite,
+    over,
+    scaled,
+    terms_of,
+    times,
+)
 from derivations.checking.structure import ONE, TWO, ZERO
 from derivations.formula.tree import Formula, Head, add, call, constant, multiply, negate, number, power
 
@@ -31,10 +41,10 @@ def fitted(side: Formula, other: Formula, vocabulary: Vocabulary, evaluate: Eval
         if value := evaluate(site.node):
             yield from _factors(site, (theirs - ours + value) / value, pool)
     for part, value in pool:
-        if ratio := _simple((theirs - ours) / value, part):
+        if not _has_like_term(side, part) and (ratio := _simple((theirs - ours) / value, part)):
             yield Edit(root, add(*terms_of(side), _multiple(part, ratio)), "term", _cost(part, ratio), abs(ratio) != 1)
         if not side.symbols and not part.symbols and (ratio := _simple(theirs / value, part)):
-            yield Edit(root, _multiple(part, ratio), "value", 2.9, weak=True)
+            yield Edit(root, _multiple(part, ratio), "value", 2.4, weak=True)
     if not side.symbols and abs(theirs) < 1e-9:
         yield Edit(root, ZERO, "value", 2.9, weak=True)
     if side.head is Head.NUMBER and "." in side.name and theirs.real > 0 and not other.symbols:
@@ -56,13 +66,27 @@ def _parts(side: Formula, other: Formula, vocabulary: Vocabulary) -> list[Formul
 
 
 def _factors(site: Site, needed: complex, pool: list[tuple[Formula, complex]]) -> Iterator[Edit]:
+    above, below = _above_and_below(site.node)
     for part, value in pool:
         for is_divisor in (False, True)[: 1 + (part != ONE)]:
+            if part in (above if is_divisor else below):
+                continue  # it would only cancel, and deleting it is an edit of its own
             if ratio := _simple(needed * value if is_divisor else needed / value, part):
                 new = _multiple(site.node, ratio)
                 new = over(new, part) if is_divisor else new if part == ONE else times(part, new)
                 is_plain = abs(ratio) == 1 or (part == ONE and abs(ratio) in (2, Fraction(1, 2)))
                 yield Edit(site, new, "factor", _cost(part, ratio), weak=not is_plain)
+
+
+def _above_and_below(term: Formula) -> list[tuple[Formula, ...]]:
+    """The factors of the numerator and the denominator, without sign or numerals."""
+    term = term.args[0] if term.head is Head.NEGATE else term
+    parts = term.args if term.head is Head.DIVIDE else (term, ONE)
+    return [tuple(factor for factor in factors_of(part) if factor.head is not Head.NUMBER) for part in parts]
+
+
+def _has_like_term(side: Formula, part: Formula) -> bool:
+    return _above_and_below(part) in map(_above_and_below, side.args if side.head is Head.ADD else (side,))
 
 
 def _multiple(node: Formula, ratio: Fraction) -> Formula:

@@ -3,10 +3,10 @@
 from flint import acb
 
 from derivations.checking.comparison import criterion, decide, holds, last_place
-from derivations.checking.effort import Effort
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.balls import ball, precision
-from derivations.checking.evaluation.failures import Exhausted, NoValue
+from derivations.checking.evaluation.conditions import ORDERINGS
+from derivations.checking.evaluation.failures import Exhausted, NoValue, Unsettled
 from derivations.checking.evaluation.matrices import Identity, Matrix
 from derivations.checking.premises.conventions import up_to_constant, without_double_signs
 from derivations.checking.sampling.sampler import PRECISION, Point, Sampler
@@ -14,14 +14,15 @@ from derivations.checking.searching import Search
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head
 
-_WORK = {Effort.NUMERIC: 400_000, Effort.CHEAP: 400_000, Effort.FULL: 600_000}
+_WORK = 300_000
+_SPARE_WORK = 100_000
 
 
 class Screen:
-    """Raises `NoValue` if the claim has no points, and `Exhausted`, at any time, when its work is spent."""
+    """Raises `NoValue` if the claim fails at no point, and `Exhausted` when even its spare work is spent."""
 
-    def __init__(self, claim: Claim, effort: Effort) -> None:
-        self.sampler = Sampler(claim, work=_WORK[effort], bits=36)
+    def __init__(self, claim: Claim) -> None:
+        self.sampler = Sampler(claim, work=_WORK, bits=36)
         self._statement = statement = claim.statement
         model = self.sampler.model
         self._is_prepared = model.statement == statement
@@ -31,10 +32,12 @@ class Screen:
             or (model.letters.has_arrays and statement.has(Head.DERIVATIVE))
             or any(last_place(side, integers=statement.name == "approx") for side in statement.args)
         )
-        self._points = self._chosen_points(effort)
+        self.is_delicate = False  # the claim holds at some points, so a few more successes show little
+        self.is_tired = False  # only spare work is left, which is kept for cheap candidates
+        self._points = self._chosen_points()
         self._kept: dict[tuple[int, int], Value | None] = {}
 
-    def _chosen_points(self, effort: Effort) -> list[Point]:
+    def _chosen_points(self) -> list[Point]:
         search = Search(self.sampler)
         wanted = 1 if self.sampler.is_costly else 3 if self._statement.name == "=" else 24
         trials = []
@@ -42,14 +45,26 @@ class Screen:
             trials.append(trial)
             if len(trials) >= wanted and not all(trial.holds for trial in trials):
                 break
-        if effort is Effort.FULL and all(trial.holds for trial in trials) and (narrow := search.narrow_failure(trials)):
+        if trials and all(trial.holds for trial in trials):
+            if (narrow := search.narrow_failure(trials)) is None:
+                raise Unsettled("there is nothing to repair")
             trials.append(narrow)
+        self.is_delicate = self._statement.name in ORDERINGS or any(trial.holds for trial in trials)
         ordered = [trial.sample for trial in sorted(trials, key=lambda trial: trial.holds)]
         # A side that is defined nowhere gives no trials, but its repair must have values.
         return ordered[: max(wanted, 2)] or list(self.sampler.points(3))
 
     def passes(self, side: int, candidate: Formula) -> bool:
         """Whether the claim then holds at a point where it failed, and fails at none."""
+        try:
+            return self._passes(side, candidate)
+        except Exhausted:
+            if self.is_tired:
+                raise
+            self.is_tired, self.sampler.numbers.budget.left = True, _SPARE_WORK
+            return False
+
+    def _passes(self, side: int, candidate: Formula) -> bool:
         is_mended = False
         for k in range(len(self._points)):
             verdict = self._by_value(side, candidate, k) if self.is_by_value else self._as_a_whole(side, candidate, k)
@@ -95,6 +110,20 @@ class Screen:
             raise
         except NoValue:
             return None
+
+
+def withstands_search(claim: Claim) -> bool:
+    """Whether a long search, without the cost of a proof, finds no failure."""
+    try:
+        search = Search(Sampler(claim, work=_WORK, bits=36))
+        trials = []
+        for trial in search.trials(4 if search.sampler.is_costly else 120):
+            if not trial.holds:
+                return False
+            trials.append(trial)
+        return search.narrow_failure(trials) is None
+    except NoValue:
+        return False
 
 
 def with_side(statement: Formula, side: int, formula: Formula) -> Formula:

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from derivations.checking.effort import Effort
 from derivations.checking.evaluation.calculus import is_analytic_work
+from derivations.checking.evaluation.conditions import ORDERINGS
 from derivations.checking.evaluation.failures import NoValue
 from derivations.checking.judging import judge
 from derivations.checking.repairs.edits import LARGER, ONE_TOKEN, Edit, Site, Vocabulary, sites
 from derivations.checking.repairs.fitting import fitted
-from derivations.checking.repairs.screening import Screen, with_side
+from derivations.checking.repairs.screening import Screen, with_side, withstands_search
 from derivations.checking.structure import nodes
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
@@ -57,7 +58,8 @@ def find_repairs(
         return
     for name in _RELATIONS.get(statement.name, ()) if relations else ():
         new = relation(statement.args[0], name, statement.args[1])
-        if (judgement := judge(Claim(new, claim.assuming), effort)).verdict.confirms:
+        turned = Claim(new, claim.assuming)
+        if withstands_search(turned) and (judgement := judge(turned, effort)).verdict.confirms:
             description = "allow equality" if name[0] == statement.name[0] else "reverse the inequality"
             yield Repair(1, statement.args[1], statement, new, "relation", description, False, judgement)
     with suppress(NoValue):
@@ -66,9 +68,11 @@ def find_repairs(
 
 def _side_repairs(claim: Claim, effort: Effort, one_token: bool) -> Iterator[Repair]:
     statement = claim.statement
-    screen = None if statement.has(Head.DOTS, Head.ORDER) else Screen(claim, effort)
+    screen = None if statement.has(Head.DOTS, Head.ORDER) else Screen(claim)
     found, rejected = set(), 0
     for side, edit in _affordable(statement, _ranked(claim, screen, one_token), screen):
+        if screen and screen.is_tired and _is_under_analysis(edit):
+            continue
         formula = edit.site.replaced(edit.new)
         if (screen and not screen.passes(side, formula)) or (side, formula) in found:
             continue
@@ -76,8 +80,9 @@ def _side_repairs(claim: Claim, effort: Effort, one_token: bool) -> Iterator[Rep
         weak = edit.weak or formula == statement.args[1 - side]
         if weak and one_token:
             continue
-        judgement = judge(Claim(with_side(statement, side, formula), claim.assuming), effort)
-        if judgement.verdict.confirms:
+        mended = Claim(with_side(statement, side, formula), claim.assuming)
+        is_likely = not (screen and screen.is_delicate) or withstands_search(mended)
+        if is_likely and (judgement := judge(mended, effort)).verdict.confirms:
             yield Repair(side, formula, edit.site.node, edit.new, edit.kind, _description(edit), weak, judgement)
         elif screen and (rejected := rejected + 1) == _MOST_REJECTED:
             return
@@ -93,8 +98,17 @@ def _ranked(claim: Claim, screen: Screen | None, one_token: bool) -> list[tuple[
         edits += [(side, edit) for site in places for editor in editors for edit in editor(site, vocabulary)]
         if screen and not one_token and claim.statement.name in ("=", "approx"):
             edits += [(side, edit) for edit in fitted(sides[side], sides[1 - side], vocabulary, screen.number)]
+    if claim.statement.name in ORDERINGS:
+        edits = [(side, replace(edit, weak=True) if _merely_loosens(edit) else edit) for side, edit in edits]
     edits = [(side, edit) for side, edit in edits if not (one_token and edit.weak)]
     return sorted(edits, key=lambda pair: pair[1].cost + _LEFT * (1 - pair[0]) + _WEAK * pair[1].weak)
+
+
+def _merely_loosens(edit: Edit) -> bool:
+    """Almost any false inequality can be made true by a drastic enough change."""
+    return edit.kind not in ("sign", "digit", "factor") or (
+        edit.kind == "sign" and edit.site.parent is None and edit.new.head is Head.NEGATE
+    )
 
 
 def _affordable(statement: Formula, edits: list[tuple[int, Edit]], screen: Screen | None) -> Iterator[tuple[int, Edit]]:

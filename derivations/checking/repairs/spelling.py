@@ -21,13 +21,18 @@ def respell(source: str, side_span: Span, repair: Repair) -> list[str]:
     """
     start, end = side_span
     texts = []
-    for splices in _Speller(source, side_span, repair.old).spellings(repair.old, repair.new):
+    for splices in _Speller(source, side_span, repair).spellings(repair.old, repair.new):
         pieces, done = [], start
         for first, last, text in sorted(splices):
             pieces += [source[done:first], text]
             done = last
         texts.append(_joined([*pieces, source[done:end]]).strip())
     return list(dict.fromkeys([*texts, to_latex(repair.formula)]))
+
+
+def _is_tight(node: Formula) -> bool:
+    """Whether its sign follows its first argument, and so takes only the last token of that."""
+    return node.head is Head.POWER or is_call(node, "factorial", "transpose", "adjoint")
 
 
 def _joined(pieces: list[str]) -> str:
@@ -38,9 +43,10 @@ def _joined(pieces: list[str]) -> str:
 
 
 class _Speller:
-    def __init__(self, source: str, side: Span, old: Formula) -> None:
+    def __init__(self, source: str, side: Span, repair: Repair) -> None:
         self._source, self._side = source, side
-        self._untouched = {id(part) for part in old.walk()}  # an edited node may have inherited a span
+        self._untouched = {id(part) for part in repair.old.walk()}  # an edited node may have inherited a span
+        self._parents = {id(arg): node for node in repair.formula.walk() for arg in node.args}
 
     def spellings(self, old: Formula, new: Formula) -> Iterator[list[Splice]]:
         if (old.head, old.name, len(old.args)) == (new.head, new.name, len(new.args)):
@@ -50,11 +56,21 @@ class _Speller:
             elif all(spans := [self._span(a) for a, _ in changed]):
                 yield [(*span, self._text(b)) for span, (_, b) in zip(filter(None, spans), changed, strict=True)]
         if span := self._span(old):
-            yield from ([splice] for splice in self._touches(old, new, *span))
-            text = self._text(new)
-            is_script = self._source[: span[0]].rstrip().endswith(("^", "_"))
-            forms = [f"{{{text}}}"] if is_script and len(text) > 1 else [text, f"({text})", f"{{{text}}}"]
+            text, before = self._text(new), self._source[self._side[0] : span[0]].rstrip()
+            forms = [text, f"({text})", f"{{{text}}}"]
+            if before.endswith(("^", "_")) and len(text) > 1:
+                forms = forms[2:]
+            elif self._needs_brackets(new) and not before.endswith(("(", "[")):
+                forms = forms[1:]
+            else:
+                yield from ([splice] for splice in self._touches(old, new, *span))
             yield from ([(*span, form)] for form in forms)
+
+    def _needs_brackets(self, node: Formula) -> bool:
+        parent = self._parents.get(id(node))
+        if parent is not None and parent.args[0] is node and _is_tight(parent):
+            return node.head in (*_LOOSE, Head.MULTIPLY, Head.DIVIDE)
+        return parent is not None and parent.head in (Head.MULTIPLY, Head.NEGATE) and node.head is Head.ADD
 
     def _span(self, node: Formula) -> Span | None:
         return node.span if node.span and self._side[0] <= node.span[0] < node.span[1] <= self._side[1] else None
@@ -77,7 +93,11 @@ class _Speller:
                 yield start, start + names[0].end(), names[1][0]
         elif new.head is Head.MULTIPLY and new.args[1:] in (old.args if old.head is Head.MULTIPLY else (), (old,)):
             if old.head is not Head.ADD and not self._source[:start].rstrip().endswith(("^", "_")):
-                yield start, start, self._text(new.args[0]) + (" " if text[0] == "\\" else "")
+                yield (
+                    start,
+                    start,
+                    self._text(new.args[0]) + (r" \cdot " if text[0].isdigit() else " " * (text[0] == "\\")),
+                )
         elif new.head is Head.POWER and new.args[0] is old:
             exponent = self._text(new.args[1])
             script = f"^{exponent}" if len(exponent) == 1 else f"^{{{exponent}}}"
@@ -87,6 +107,8 @@ class _Speller:
                 yield end + closer.end(), end + closer.end(), script
 
     def _text(self, node: Formula) -> str:
+        if id(node) in self._untouched and (span := self._span(node)):
+            return self._source[span[0] : span[1]]
         return to_latex(self._quoted(node, bare=True))
 
     def _quoted(self, node: Formula, bare: bool) -> Formula:
@@ -94,5 +116,4 @@ class _Speller:
         span = self._span(node)
         if span and id(node) in self._untouched and node.args and bare and node.head not in _LOOSE:
             return symbol(self._source[span[0] : span[1]])
-        is_tight = node.head is Head.POWER or is_call(node, "factorial", "transpose", "adjoint")
-        return node.with_args(*(self._quoted(arg, not (is_tight and k == 0)) for k, arg in enumerate(node.args)))
+        return node.with_args(*(self._quoted(arg, not (_is_tight(node) and k == 0)) for k, arg in enumerate(node.args)))

@@ -1,0 +1,97 @@
+"""Repairs: what is found first, how it is spelt, and which ones count as evidence of a slip."""
+
+import re
+
+import pytest
+
+from derivations.checking import Effort, judge
+from derivations.checking.repairs import find_repairs, respell
+from derivations.reading import read_claim
+
+
+def best(latex, *assume, **options):
+    return next(find_repairs(read_claim(latex, assume), Effort.NUMERIC, **options), None)
+
+
+def spelt(latex, *assume, **options):
+    """The whole claim with the first spelling of the best repair."""
+    repair = best(latex, *assume, **options)
+    sign = latex.index(" = ")
+    start, end = ((0, sign), (sign + 3, len(latex)))[repair.side]
+    return latex[:start] + respell(latex, (start, end), repair)[0] + latex[end:]
+
+
+MATRICES = (r"A \in \mathbb{R}^{n \times n}", r"B \in \mathbb{R}^{n \times n}")
+
+
+@pytest.mark.parametrize(
+    ("left", "wrong", "right", "assume"),
+    [
+        (r"2 \tan^{-1} \sqrt{\frac{x}{1-x}}", r"\sin^{-1} \sqrt{x}", r"2 \sin^{-1} \sqrt{x}", ["0 < x < 1"]),
+        ("a^3 - b^3", r"(a-b)\left(a^2 - ab + b^2\right)", r"(a-b)\left(a^2 + ab + b^2\right)", []),
+        (r"\cos 2t", r"\cos^2 t + \sin^2 t", r"\cos^2 t - \sin^2 t", []),
+        (r"\frac{d}{dx} \sin 3x", r"3\sin 3x", r"3\cos 3x", []),
+        (r"\frac{a/b}{1 + a/b}", r"\dfrac{b}{a+b}", r"\dfrac{a}{a+b}", []),
+        (r"\frac{1}{1/a + 1/b}", r"\tfrac{a+b}{ab}", r"\tfrac{ab}{a+b}", []),
+        ("c^2 + 6c + 9", "(c+3)", "(c+3)^2", []),
+        (r"\int_0^\infty x^2 e^{-ax}\,dx", "2/a^2", "2/a^3", ["a > 0"]),
+        (r"\sum_{k=0}^n 2^k", "2^n - 1", "2^{n + 1} - 1", [r"n \in \mathbb{N}"]),
+        (r"\int x \cos x\,dx", r"x\sin x - \cos x + C", r"x\sin x + \cos x + C", []),
+        (r"(AB)^\top", r"A^\top B^\top", r"B^\top A^\top", MATRICES),
+        (r"\tan x", r"x - \frac{x^3}{3} + O(x^5)", r"x + \frac{x^3}{3} + O(x^5)", []),
+    ],
+)
+def test_repair_keeps_the_authors_spelling(left, wrong, right, assume):
+    assert spelt(f"{left} = {wrong}", *assume) == f"{left} = {right}"
+
+
+def slips(side):
+    for token in re.finditer(r"[-+\d]", side):
+        swapped = {"+": "-", "-": "+"}.get(token[0]) or str(int(token[0]) + 1)
+        yield side[: token.start()] + swapped + side[token.end() :]
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("(2x - 3)^3", "8x^3 - 36x^2 + 54x - 27"),
+        (r"\frac{d}{dx} e^{-x^2/2}\sin(3x+1)", r"e^{-x^2/2}\left(3\cos(3x+1) - x\sin(3x+1)\right)"),
+        (r"\frac{e - 1}{2e}", r"\int_0^1 t e^{-t^2}\,dt"),
+        (r"\frac{\pi^2}{8}", r"\sum_{k=0}^\infty \frac{1}{(2k+1)^2}"),
+        (r"\frac{x_1^2 - x_2^2}{x_1 + x_2}", "x_1 - x_2"),
+    ],
+)
+def test_every_flipped_sign_and_raised_digit_has_a_strong_repair(left, right):
+    for wrong in slips(right):
+        if "x_3" not in wrong:
+            repair = best(f"{left} = {wrong}", one_token=True)
+            assert repair is not None, wrong
+            assert not repair.weak
+
+
+@pytest.mark.parametrize("latex", ["x + x = 2x + y", "x + 1 = x + 2", r"\int_0^1 x^6\,dx = \frac{5}{13}"])
+def test_poor_evidence_is_weak(latex):
+    assert best(latex).weak
+    assert best(latex, one_token=True) is None
+
+
+def test_each_repair_is_true_and_listed_once():
+    claim = read_claim("(a+b)^2 = a^2 - 2ab + b^2")
+    repairs = list(find_repairs(claim, Effort.NUMERIC))
+    assert repairs[0].side == 1
+    assert {repair.side for repair in repairs} == {0, 1}
+    assert len({repair.formula for repair in repairs}) == len(repairs)
+    for repair in repairs:
+        sides = list(claim.statement.args)
+        sides[repair.side] = repair.formula
+        assert judge(type(claim)(claim.statement.with_args(*sides)), Effort.NUMERIC).verdict.confirms
+
+
+def test_unrelated_sides_have_no_repair():
+    assert best(r"\sin(x + y) + e^z = \frac{x^3}{7 + y z}") is None
+
+
+def test_inequality_is_turned_only_on_request():
+    latex, assume = r"x + \frac{1}{x} > 2", "x > 0"
+    assert best(latex, assume, relations=True).new.name == ">="
+    assert best(latex, assume).kind != "relation"
