@@ -1,7 +1,8 @@
 """From the tokens of a formula to its chains of relations.
 
-`items` names what stands at the top level, `brackets` hides what stands inside brackets, `words` tells remarks from
-symbols set in roman type, `clauses` cuts a row into statements, and `rows` joins those that run on over several rows.
+`itemize` names what stands at the top level, `brackets` hides what stands inside brackets, `words` tells remarks from
+symbols set in roman type, `structure` lays environments flat, `clauses` cuts a row into statements, and `rows` joins
+those that run on over several rows.
 """
 
 from collections.abc import Sequence

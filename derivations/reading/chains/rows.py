@@ -216,7 +216,9 @@ class _Joiner:
         joins = not words or words in ":→" or v.CONJUNCTION.fullmatch(words) is not None
         if not clause.items and (clause.connective or (joins and not clause.citations)):
             self._wait(clause)
-        elif joins and clause.items and clause.items[0].text in v.DOTS and not clause.signed:
+        elif not clause.items:
+            return self._add_remark(words, clause, row, main)
+        elif joins and clause.items[0].text in v.DOTS and not clause.signed:
             return main
         elif joins and words and not (clause.signed or clause.connective) and self._ends_in_statement():
             self.in_row[-1].offer(words, clause)

@@ -7,7 +7,8 @@ from itertools import groupby
 from derivations.limits import NESTING
 from derivations.reading.chains import vocabulary as v
 from derivations.reading.chains.brackets import fold_angles, fold_brackets
-from derivations.reading.chains.items import OPERANDS, SPACING, Item, Kind, find_items, tokens_of
+from derivations.reading.chains.itemize import find_items
+from derivations.reading.chains.items import OPERANDS, SPACING, Item, Kind, tokens_of
 from derivations.reading.chains.signs import join_signs
 from derivations.reading.chains.words import are_words, tag_in, words_of
 from derivations.reading.stream import Stream, spell

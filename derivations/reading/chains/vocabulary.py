@@ -79,6 +79,9 @@ SPACES = {
     **dict.fromkeys([r"\quad", r"\qquad", r"\enspace", r"\hfill", r"\hfil"], 18),
 }
 MEASURED_SPACES = named(r"\hspace \mspace \phantom \hphantom")
+# TeX's own commands that a bare number or length follows, as in \postdisplaypenalty=100 and \hskip 1em.
+SKIPS = named(r"\hskip \mskip \kern \mkern")
+SETTINGS = named(r"\penalty \postdisplaypenalty \predisplaypenalty \arraycolsep \jot \vskip \thickmuskip \medmuskip")
 TEXTS = named(r"\text \textrm \textit \textbf \textsf \textup \textnormal \mbox \hbox \emph")
 STACKS = named(r"\overset \stackrel \underset")
 WRAPPERS = named(r"\boxed \mathrel \mathop \mathbin \underline \underbrace \overbrace \textcolor \fbox")
