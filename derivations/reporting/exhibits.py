@@ -33,8 +33,9 @@ class Exhibit:
     note: str = ""
 
 
-def exhibits(evidence: Sequence[Evidence], said: str = "") -> Iterator[Exhibit]:
-    """All but the figures, and but what the reason `said` has told the reader already."""
+def exhibits(evidence: Sequence[Evidence], said: str = "", shown: Sequence[Evidence] = ()) -> Iterator[Exhibit]:
+    """All but the figures, and but what the reader knows from the reason `said` or the evidence `shown` above."""
+    evidence = [item for item in evidence if item not in shown]
     if premises := [wording.premise(item) for item in evidence if isinstance(item, Premise)]:
         yield Exhibit("Given", ";\u2002".join(premises) + ".")
     for item in evidence:
@@ -49,7 +50,10 @@ def figures_in(evidence: Iterable[Evidence]) -> list[Figure]:
 def _exhibit(item: Evidence) -> Exhibit | None:
     match item:
         case Proof():
-            return Exhibit("Proof", wording.sentence(f"by {item.method}"), item.steps)
+            method = wording.sentence(f"by {item.method}")
+            if len(item.steps) == 1:
+                return Exhibit("Proof", f"{method} {item.steps[0]}")
+            return Exhibit("Proof", method, item.steps)
         case Agreement():
             where = f" at all {item.points} points tried" if item.points > 1 else ""
             return Exhibit("Numerically", f"Holds to {item.digits} digits{where}.")
@@ -76,7 +80,11 @@ def _exhibit(item: Evidence) -> Exhibit | None:
 
 
 def _at(point: Mapping[str, str]) -> str:
-    return f"at {', '.join(f'${name}$ = {_value(value)}' for name, value in point.items())}, " if point else ""
+    return f"at {', '.join(_assigned(name, value) for name, value in point.items())}, " if point else ""
+
+
+def _assigned(name: str, value: str) -> str:
+    return f"${name} = {value}$" if re.fullmatch(r"[-\d./]+", value) else f"${name}$ = {_value(value)}"
 
 
 def _value(text: str) -> str:
@@ -89,7 +97,7 @@ def _row(measurement: Measurement) -> tuple[str, str, str, str, bool]:
     apart = {*numbers[2:], *(() if measurement.holds else numbers[1:2])}
     figures = next((n for n in range(4, 10) if len({f"{value:.{n - 1}g}" for value in apart}) == len(apart)), 10)
     predicted, observed, lower, upper = (_number(value, figures) for value in numbers)
-    return measurement.setting, predicted, observed, f"{lower} to {upper}", measurement.holds
+    return re.sub("(?<== )-", "−", measurement.setting), predicted, observed, f"{lower} to {upper}", measurement.holds
 
 
 def _number(value: float, figures: int) -> str:

@@ -23,6 +23,7 @@ _ATTRIBUTES = {
     *("displaystyle", "scriptlevel", "mathvariant", "linethickness", "accent", "notation", "columnalign", "width"),
     *("stretchy", "symmetric", "form", "lspace", "rspace", "minsize", "maxsize", "movablelimits", "largeop"),
 }
+_UNBROKEN = 40  # characters of an inline formula that is kept on one line
 _CLASSES = {"mtable": {"aligned", "gathered"}, "mi": {"unknown"}}
 _clean = nh3.Cleaner(tags=_ELEMENTS, attributes={"*": _ATTRIBUTES}, allowed_classes=_CLASSES).clean
 # latex2mathml would expand these itself, with no bound on the size of the result.
@@ -39,7 +40,8 @@ def typeset(latex: str, display: bool = False) -> Markup:
     if root is None:
         return Markup('<code class="source">{}</code>').format(latex.strip())
     style = ' displaystyle="true"' if display else ""
-    pieces = ("".join(part for element in line for part in _written(element)) for line in lines(root))
+    stretches = lines(root) if display or len(latex) > _UNBROKEN else [list(root)]
+    pieces = ("".join(part for element in stretch for part in _written(element)) for stretch in stretches)
     return Markup(_clean("".join(f"<math{style}><mrow>{piece}</mrow></math>" for piece in pieces)))
 
 

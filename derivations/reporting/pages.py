@@ -27,8 +27,11 @@ SIGNS = {
 
 
 def prose(text: str) -> Markup:
-    pieces = wording.MATHEMATICS.split(text)
-    return Markup().join(typeset(piece) if k % 2 else escape(harmless(piece)) for k, piece in enumerate(pieces))
+    """Fractions within fractions are set at full size, as they could not be read at the size of the text."""
+    return Markup().join(
+        typeset(piece, display=piece.count(r"\frac") > 1) if k % 2 else escape(harmless(piece))
+        for k, piece in enumerate(wording.MATHEMATICS.split(text))
+    )
 
 
 def environment(**options: Any) -> Environment:

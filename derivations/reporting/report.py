@@ -55,6 +55,20 @@ class Item:
         return f"line {step.line}" if step.end_line <= step.line else f"lines {step.line}–{step.end_line}"
 
     @property
+    def caption(self) -> str:
+        """What stands beside the verdict: the lines, and of a stated entry what it states."""
+        step = self.entry.step
+        return ", ".join(filter(None, (step.reason if step.verdict is Verdict.STATED else "", self.lines)))
+
+    @property
+    def definitions(self) -> str:
+        """The premises that say what the letters of a finding stand for."""
+        step = self.entry.step
+        evidence = (*step.evidence, *(step.correction.evidence if step.correction else ()))
+        equations = (f"${item.latex}$" for item in evidence if isinstance(item, Premise) and " = " in item.latex)
+        return ";\u2002".join(dict.fromkeys(equations))
+
+    @property
     def formulas(self) -> list[tuple[str, str]]:
         """The entry as printed and as it was checked, each with its label. Where the two look alike, just one."""
         step, printed = self.entry.step, self.entry.printed.strip()
@@ -62,15 +76,17 @@ class Item:
         if not printed:
             return [("As claimed", checked)]
         if printed.startswith("="):
-            printed = f"{step.lhs} {printed}"
-        if _LAYOUT.sub("", checked) in _LAYOUT.sub("", printed):
+            printed = rf"\cdots {printed}"
+        if step.verdict is Verdict.STATED or _LAYOUT.sub("", checked) in _LAYOUT.sub("", printed):
             return [("As printed", printed)]
         return [("As printed", printed), ("Taken as", checked)]
 
     @property
     def explained(self) -> bool:
-        """Whether the evidence says all that the reason would."""
-        return not self.entry.open and any(not isinstance(item, Premise | Figure) for item in self.entry.step.evidence)
+        """Whether the caption or the evidence says all that the reason would."""
+        step = self.entry.step
+        telling = any(not isinstance(item, Premise | Figure) for item in step.evidence)
+        return step.verdict is Verdict.STATED or (telling and not self.entry.open)
 
 
 class Finding(NamedTuple):

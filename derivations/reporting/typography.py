@@ -93,6 +93,8 @@ def _operator(token: Element, text: str) -> None:
         token.set("stretchy", "false")
     if text in _TIGHT or text in _OPENING | _CLOSING:
         token.attrib |= {"lspace": "0", "rspace": "0"}
+    elif text == "∼":
+        token.attrib |= {"lspace": "0.2778em", "rspace": "0.2778em"}
     elif text[0].isalpha():
         token.attrib |= {"lspace": "0.1667em", "rspace": "0.1667em"}
 
@@ -121,6 +123,9 @@ def _script(element: Element) -> None:
         if element.tag == "msubsup":
             base = _parent("msub", base, element[1])
         element.tag, element[:] = "mrow", [base, _core(last)]
+    elif element.tag == "msup" and last.tag == "mrow" and len(last) > 1 and last[0].text in _PRIMES:
+        element[0] = _parent("mrow", base, last[0])
+        del last[0]
     elif element.tag == "mover" and last.tag == "mo" and last.text in _ACCENTS:
         element.set("accent", "true")
         if last.text == "―" or (last.text == "¯" and _core(base).text is None):
