@@ -31,6 +31,7 @@ class Entry:
     why: str = ""  # what went wrong, and why it matters
     remarks: tuple[Remark, ...] = ()
     open: bool = False  # recorded as an open question
+    weight: int = 0  # orders the findings of one grade, heaviest first
 
     @property
     def settled(self) -> bool:

@@ -31,6 +31,7 @@ from derivations.amari.common import (
     normal_density,
     omega,
     slip,
+    standard_normal,
     t,
     total,
     x,
@@ -39,7 +40,9 @@ from derivations.amari.common import (
 from derivations.amari.experiments import deep, deep_figures
 
 sigma, sigma_b, A = symbols("sigma sigma_b A", positive=True)
-b, z, settled, spread, weight_variance, radius, next_activity = symbols(r"b z Abar sigma_A v R \tilde{A}")
+b, z, settled, spread, weight_variance, radius, next_activity = symbols(
+    r"b z Abar sigma_A \mathrm{Var}(\omega) R \tilde{A}"
+)
 phi, chi_0 = Function("varphi"), Function("chi_0")
 output, next_weights = IndexedBase(r"\tilde{y}"), IndexedBase(r"\tilde{\omega}")
 
@@ -77,6 +80,7 @@ weight_law: Claim = Claim(
         why="Weights of variance $v$ give the sum $\\sum_k \\omega_k y_k$ the variance $v \\sum_k y_k^2$, and line "
         "275 needs this to be $\\sigma^2 A$. As printed it would grow like $\\sqrt{n}$, and wide layers would "
         "saturate. The square root belongs to the standard deviation, $\\sigma/\\sqrt{n}$.",
+        weight=4,
     ),
     figures=[
         lambda rng: deep_figures.input_variance(
@@ -193,7 +197,9 @@ section = Derivation(
             lambda rng: deep_figures.activity_map(
                 rng,
                 lambda activity, deviation: evaluate(
-                    chi_0(A), {A: activity, sigma: deviation, sigma_b: SIGMA_B}, [activity_map, hyperbolic]
+                    chi_0(A),
+                    {A: activity, sigma: deviation, sigma_b: SIGMA_B},
+                    [*standard_normal, activity_map, hyperbolic],
                 ),
             )
         ],
@@ -222,12 +228,11 @@ section = Derivation(
         Equal(radius, settled),
         title="The radius of the sphere",
         line=285,
-        printed=r"\bar{A}",
         assuming=[Definition(radius, sqrt(total(y[k] ** 2, k))), Definition(settled, average(y[k] ** 2, k))],
         correction=Correction(
             Equal(radius, sqrt(n * settled)),
-            why="The activity is a mean square, and the radius $R$ the root of a sum of squares. In the norm that "
-            "divides by $n$, the radius is $\\sqrt{\\bar{A}}$.",
+            why="The notes take the settled activity for the radius $R$. But the activity is a mean square, and the "
+            "radius the root of a sum of squares. In the norm that divides by $n$, the radius is $\\sqrt{\\bar{A}}$.",
         ),
         simulation=Simulation(
             "The length of the output at the tenth layer of each of 40 dense tanh networks.",
@@ -239,6 +244,6 @@ section = Derivation(
         ),
     ),
     introduction="Each layer has new random weights. Where one unit is meant, we drop its index $a$.",
-    assuming=[activity_map, input_spread],
+    assuming=[*standard_normal, activity_map, input_spread],
     indices=[i, j, k, a],
 )

@@ -4,7 +4,7 @@ from typing import Any
 
 from sympy import Function, IndexedBase, Sum, Symbol, erf, exp, pi, sqrt, symbols
 
-from derivations import Grade, Remark
+from derivations import Definition, Grade, Remark
 
 n = Symbol("n", integer=True, positive=True)
 trials = Symbol(r"\mathrm{runs}", integer=True, positive=True)
@@ -12,6 +12,12 @@ i, j, k, a = symbols("i j k a", integer=True)
 t = Symbol("t")
 omega, x, y = IndexedBase("omega"), IndexedBase("x"), IndexedBase("y")
 f, F = Function("f"), Function("F")
+
+normal_density, normal_below = Function("p"), Function("Phi")
+standard_normal = [
+    Definition(normal_density(t), exp(-(t**2) / 2) / sqrt(2 * pi)),
+    Definition(normal_below(t), (1 + erf(t / sqrt(2))) / 2),
+]
 
 FINITE_SIZE = "the bias of order $1/n$ in a finite network"
 
@@ -22,14 +28,6 @@ def total(term: Any, *indices: Any) -> Any:
 
 def average(term: Any, index: Any) -> Any:
     return total(term, index) / n
-
-
-def normal_density(value: Any) -> Any:
-    return exp(-(value**2) / 2) / sqrt(2 * pi)
-
-
-def normal_below(value: Any) -> Any:
-    return (1 + erf(value / sqrt(2))) / 2
 
 
 def missing(condition: str) -> Remark:

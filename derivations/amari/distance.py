@@ -197,6 +197,7 @@ section = Derivation(
         correction=Correction(
             Equal(alpha, 2 * asin(sqrt(c * D))),
             why="The factor 2 was dropped. Taken at its word, this line would halve $F(D)$; line 176 restores the 2.",
+            weight=1,
         ),
     ),
     distance_map,

@@ -1,6 +1,6 @@
 """Lines 17 to 100: one unit, one layer, and a law for the mean activity."""
 
-from sympy import Function, IndexedBase, Integral, Rational, Symbol, erf, oo, sign, sqrt, symbols
+from sympy import Function, IndexedBase, Integral, Rational, Symbol, oo, sign, sqrt, symbols
 
 from derivations import Claim, Definition, Derivation, Equal, Model, Observable, Simulation
 from derivations.amari.common import (
@@ -15,6 +15,7 @@ from derivations.amari.common import (
     normal_below,
     normal_density,
     omega,
+    standard_normal,
     t,
     total,
     x,
@@ -135,6 +136,6 @@ section = Derivation(
         ),
     ),
     introduction="Networks with random weights differ in every detail, yet their mean activity follows one law.",
-    assuming=[Definition(F(t), erf(m * t / sqrt(2)))],
+    assuming=[*standard_normal, Definition(F(t), 2 * normal_below(m * t) - 1)],
     indices=[i, j],
 )

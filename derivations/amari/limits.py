@@ -3,7 +3,7 @@
 from sympy import Function, Limit, Piecewise, Rational, Symbol, oo, pi, symbols
 
 from derivations import Claim, Definition, Derivation, Equal, Model, Observable, Simulation, evaluate
-from derivations.amari.common import FINITE_SIZE, F, missing, n, normal_below, slip, t, trials
+from derivations.amari.common import FINITE_SIZE, F, missing, n, normal_below, slip, standard_normal, t, trials
 from derivations.amari.distance import D, c, distance_map, map_slope
 from derivations.amari.experiments import binary, gases, orbits
 
@@ -92,6 +92,19 @@ section = Derivation(
         figures=[lambda rng: orbits.distance_figure(rng, _map)],
     ),
     Claim(
+        Equal(Limit(Limit(Observable("D_t"), t, oo), n, oo), half),
+        title="The order of the two limits",
+        line=(208, 217),
+        open=True,
+        remarks=[
+            "With $n \\to \\infty$ first, the weak law gives $D_t \\to 1/2$. With $t \\to \\infty$ first, "
+            "every network "
+            "ends in a cycle, and the limit can only mean an average over that cycle. The figures are "
+            "evidence, no more."
+        ],
+        figures=[orbits.cycle_figure, lambda rng: orbits.order_figure(rng, _map)],
+    ),
+    Claim(
         Equal(Observable("M_t"), Piecewise(((1 - 2 * mu) ** t, t <= n), ((1 - 2 * mu) ** (2 * n - t), True))),
         title="A finite system returns",
         line=210,
@@ -107,19 +120,6 @@ section = Derivation(
             statistic="bounded mean",
         ),
         figures=[gases.ring_figure],
-    ),
-    Claim(
-        Equal(Limit(Limit(Observable("D_t"), t, oo), n, oo), half),
-        title="The order of the two limits",
-        line=(208, 217),
-        open=True,
-        remarks=[
-            "With $n \\to \\infty$ first, the weak law gives $D_t \\to 1/2$. With $t \\to \\infty$ first, "
-            "every network "
-            "ends in a cycle, and the limit can only mean an average over that cycle. The figures are "
-            "evidence, no more."
-        ],
-        figures=[orbits.cycle_figure, lambda rng: orbits.order_figure(rng, _map)],
     ),
     Claim(
         Equal(Observable("D_3"), mean[3]),
@@ -160,7 +160,7 @@ section = Derivation(
         ),
     ),
     Claim(
-        Equal(Observable("E[D_3]"), mean[3] + bias[3] / n),
+        Equal(Observable("E[D_{3}]"), mean[3] + bias[3] / n),
         title="The bias in the weak law",
         line=(221, 222),
         remarks=["$F$ is concave below $1/2$, so noise pulls the mean distance down."],
@@ -188,5 +188,5 @@ section = Derivation(
         figures=[lambda rng: orbits.residual_figure(rng, _map)],
     ),
     introduction="A macroscopic law can hold at every fixed time and still fail in the long run. Here $c = 1$.",
-    assuming=definitions,
+    assuming=[*standard_normal, *definitions],
 )

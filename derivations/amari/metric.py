@@ -30,12 +30,29 @@ from derivations.amari.activity import (
     weight_law,
     z,
 )
-from derivations.amari.common import FINITE_SIZE, a, average, i, j, k, missing, n, normal_density, omega, t, total, y
+from derivations.amari.common import (
+    FINITE_SIZE,
+    a,
+    average,
+    i,
+    j,
+    k,
+    missing,
+    n,
+    normal_density,
+    omega,
+    standard_normal,
+    t,
+    total,
+    y,
+)
 from derivations.amari.experiments import deep, deep_figures
 
 alpha, beta = symbols("alpha beta", integer=True)
 epsilon, u = symbols("epsilon u")
-q, chi_1 = symbols("q chi_1", positive=True)
+q, chi_1 = Symbol(r"E[\varphi'^{2}]", positive=True), Symbol("chi_1", positive=True)
+output_change, new_length, stretch = symbols(r"{d\tilde{y}_a} {d\tilde{s}^2} {d\tilde{s}/ds}")
+error_ratio = Symbol(r"{|\delta_{l}|^2/|\delta_{l+1}|^2}")
 B, g, new_g, partial = IndexedBase("B"), IndexedBase("g"), IndexedBase(r"\tilde{g}"), IndexedBase(r"{\partial\varphi}")
 dy, new_dy, error = IndexedBase("{dy}"), IndexedBase(r"{d\tilde{y}}"), IndexedBase("delta")
 
@@ -49,11 +66,9 @@ def variation(of: Symbol) -> Subs:
     return Subs(Derivative(of, epsilon), epsilon, 0)
 
 
-output_change = variation(phi(total(omega[k] * (y[k] + epsilon * dy[k]), k) + b))
 pushed = Definition(
     new_dy[i], total(B[i, k] * dy[k], k), title="The Jacobian", line=293, printed=r"= \sum_k B_k^a dy_k"
 )
-new_length = total(g[i, j] * new_dy[i] * new_dy[j], i, j)
 random_weights = Normal(omega, 0, weight_law.result)
 
 mean_square_slope = Definition(q, Integral(slope(spread * z) ** 2 * normal_density(z), (z, -oo, oo)))
@@ -85,31 +100,30 @@ pulled_back = Claim(
         grade=Grade.SLIP,
     ),
 )
-diagonal = total(q * Expectation(omega[a] ** 2), a)
 gain = Claim(
-    Equal(diagonal, q),
+    Equal(chi_1, q),
     title="The factor that multiplies the metric",
     line=(319, 320),
     printed=r"\sim E\biggl[\biggl(\frac{\partial \varphi(u_a)}{\partial y_k}\biggl)^2 \biggl] = \chi_1(A)",
-    assuming=[random_weights],
+    assuming=[random_weights, Definition(chi_1, total(q * Expectation(omega[a] ** 2), a))],
     correction=Correction(
-        Equal(diagonal, sigma**2 * q),
+        Equal(chi_1, sigma**2 * q),
         why="$E[\\omega_k^a \\omega_j^a]$ cannot be dropped. It is $\\sigma^2/n$ for $k = j$, and summing over the "
         "units gives $\\chi_1 = \\sigma^2 E[\\varphi'^2]$. Without $\\sigma^2$, a tanh network could never be chaotic. "
         "Read literally, with $\\partial\\varphi/\\partial y_k = \\varphi' \\omega_k^a$, this slip cancels "
         "that of line "
         "292: the printed term is then $\\chi_1/n$, and its sum over the units is right.",
+        weight=2,
     ),
     simulation=_layers("The mean diagonal entry of $B^\\top B$", deep.metric_diagonal, 4),
 )
 chi = Definition(chi_1, gain.result)
 
-stretch = sqrt(total(chi_1 * dy[k] ** 2, k)) / sqrt(total(dy[k] ** 2, k))
 length_law = Claim(
     Equal(stretch, chi_1),
     title="The factor that multiplies a distance",
     line=331,
-    printed=r"\chi_1(A)",
+    assuming=[Definition(stretch, sqrt(total(chi_1 * dy[k] ** 2, k)) / sqrt(total(dy[k] ** 2, k)))],
     correction=Correction(
         Equal(stretch, sqrt(chi_1)),
         why="The metric gives squared lengths, so a length grows by $\\sqrt{\\chi_1}$, and only while it is small. "
@@ -118,20 +132,21 @@ length_law = Claim(
     simulation=_layers("The factor by which tangent vectors grow in length", deep.stretch, 4),
 )
 
-error_ratio = Expectation(total(sqrt(q) * omega[a] * error[a], a) ** 2) / average(error[a] ** 2, a)
+error_at_input = total(sqrt(q) * omega[a] * error[a], a)
 backward_law: Claim = Claim(
     Equal(error_ratio, 1 / chi_1),
     title="Back-propagation",
     line=(335, 336),
-    printed=r"1/\chi_1(A)",
-    assuming=[random_weights],
+    assuming=[random_weights, Definition(error_ratio, Expectation(error_at_input**2) / average(error[a] ** 2, a))],
     correction=Correction(
         Equal(error_ratio, chi_1),
-        why="Errors go back through the transpose of the Jacobian, not its inverse, so their squares are multiplied "
+        why="The notes have errors shrink on the way back when $\\chi_1 > 1$. "
+        "But errors go back through the transpose of the Jacobian, not its inverse, so their squares are multiplied "
         "by $\\chi_1$ too. The conclusion is reversed: gradients explode when $\\chi_1 > 1$, and vanish when "
         "$\\chi_1 < 1$.",
+        weight=5,
     ),
-    remarks=["As on line 317, $\\varphi'^2$ is replaced by its mean $q$."],
+    remarks=["As on line 317, $\\varphi'^2$ is replaced by its mean."],
     simulation=_layers("The factor by which squared errors grow on the way back", deep.error_growth, 5),
     figures=[
         lambda rng: deep_figures.gradients(
@@ -143,7 +158,7 @@ backward_law: Claim = Claim(
 
 def at_rest(expression: Symbol) -> deep_figures.Curve:
     """The expression as a function of sigma, for a tanh network at its settled activity."""
-    return lambda deviation: evaluate(expression, settled_point(1, deviation), [chi, *for_tanh])
+    return lambda deviation: evaluate(expression, settled_point(1, deviation), [*standard_normal, chi, *for_tanh])
 
 
 section = Derivation(
@@ -154,6 +169,7 @@ section = Derivation(
         line=292,
         printed=r"d\tilde{y}_a = \sum_k \frac{\partial \varphi(u_a)}{\partial y_k} \omega_k^a dy_k",
         assuming=[
+            Definition(output_change, variation(phi(total(omega[k] * (y[k] + epsilon * dy[k]), k) + b))),
             Definition(u, total(omega[j] * y[j], j) + b),
             Definition(partial[k], variation(phi(u + epsilon * omega[k]))),
         ],
@@ -161,6 +177,7 @@ section = Derivation(
             Equal(output_change, total(slope(u) * omega[k] * dy[k], k)),
             why="$\\partial\\varphi/\\partial y_k$ is already $\\varphi'(u_a) \\omega_k^a$, so the weight is counted "
             "twice. The derivative should be by $u_a$, and we read lines 316 to 319 in that way.",
+            weight=2,
         ),
     ),
     pushed,
@@ -170,22 +187,23 @@ section = Derivation(
         line=301,
         printed=r"ds^2 = \sum g_{ij} dy_i dy_j",
     ),
-    Model(
-        Equal(Symbol(r"{d\tilde{s}}") ** 2, new_length),
+    Definition(
+        new_length,
+        total(g[i, j] * new_dy[i] * new_dy[j], i, j),
         title="Its squared length after the layer",
         line=(307, 308),
         printed=r"d\tilde{s}^2 = \sum g_{ij} d\tilde{y}_i d\tilde{y}_j",
     ),
     pulled_back,
     Claim(
-        Equal(pulled_back.result, total(new_g[alpha, beta] * dy[alpha] * dy[beta], alpha, beta)),
+        Equal(new_length, total(new_g[alpha, beta] * dy[alpha] * dy[beta], alpha, beta)),
         title="The new metric",
         line=310,
         printed=r"= \sum \tilde{g}_{\alpha \beta} dy_{\alpha} dy_{\beta}",
         assuming=[Definition(new_g[alpha, beta], total(g[i, j] * B[i, alpha] * B[j, beta], i, j))],
     ),
     Claim(
-        Equal(Observable(r"E[\varphi'^2 \omega^2]"), q * weight_law.result),
+        Equal(Observable(r"E[\varphi'^{2} \omega^{2}]"), q * weight_law.result),
         title="The expectation factorises",
         line=(316, 318),
         printed=r"= E\biggl[\biggl(\frac{\partial \varphi(u_a)}{\partial y_k}\biggl)^2 \biggl]"
@@ -231,7 +249,8 @@ section = Derivation(
         line=332,
         correction=Correction(
             Le(average(tanh(IndexedBase("u")[a]) ** 2, a), 1),
-            why="The cause is that $\\varphi$ is bounded, as tanh is, and not that it is nonlinear. ReLU is nonlinear, "
+            why="The notes say that a nonlinear layer cannot expand the space, so that the activity levels off. "
+            "The cause is that $\\varphi$ is bounded, as tanh is, and not that it is nonlinear. ReLU is nonlinear, "
             "and its activity can grow at every layer without end.",
         ),
         simulation=Simulation(
@@ -270,7 +289,7 @@ section = Derivation(
         ],
     ),
     backward_law,
-    introduction="We write $B_{ak}$ for the Jacobian $B^a_k$, and $q$ for $E[\\varphi'(u)^2]$.",
-    assuming=[chi],
+    introduction="A layer acts on small steps through its Jacobian $B^a_k$, which we write as $B_{ak}$.",
+    assuming=[*standard_normal, chi],
     indices=[i, j, k, a, alpha, beta],
 )

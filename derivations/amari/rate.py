@@ -17,11 +17,11 @@ from derivations import (
     Simulation,
     Variance,
 )
-from derivations.amari.common import average, f, i, j, k, missing, n, normal_below, omega, t, total, x
+from derivations.amari.common import average, f, i, j, k, missing, n, normal_below, omega, standard_normal, t, total, x
 from derivations.amari.experiments import continuous
 
 u, z, s, velocity = IndexedBase("u"), IndexedBase("z"), IndexedBase("s"), IndexedBase(r"\dot{u}")
-h, mu, mean_input, U, W, S, H = symbols("h mu xbar U W S H")
+h, mu, mean_input, U, mean_velocity, W, S, H = symbols("h mu xbar U Udot W S H")
 tau, sigma_w = symbols("tau sigma_w", positive=True)
 
 logistic = Definition(f(t), 1 / (1 + exp(-t)))
@@ -46,13 +46,19 @@ def _sums(what: str, statistic: str) -> Simulation:
 
 
 mean_equation = Claim(
-    Equal(average(velocity[i], i), W * f(U) + S - H - U),
+    Equal(mean_velocity, W * f(U) + S - H - U),
     title="The equation for the mean potential",
     line=134,
     printed=r"\dot{U} = Wf(U)+S-H-U",
-    assuming=[Definition(u[k], U), Definition(omega[i, j], W / n), Definition(S, average(s[k], k)), Definition(h, H)],
+    assuming=[
+        Definition(mean_velocity, average(velocity[i], i)),
+        Definition(u[k], U),
+        Definition(omega[i, j], W / n),
+        Definition(S, average(s[k], k)),
+        Definition(h, H),
+    ],
     correction=Correction(
-        Equal(average(velocity[i], i), (W * f(U) + S - H - U) / tau),
+        Equal(mean_velocity, (W * f(U) + S - H - U) / tau),
         why="The time constant of line 107 was dropped: the left side should be $\\tau \\dot{U}$. The line is right "
         "if time is counted in units of $\\tau$, and the equilibria are the same either way.",
     ),
@@ -147,6 +153,7 @@ section = Derivation(
             why="Variances add, so the squares of the inputs are summed. Even with weights of variance "
             "$\\sigma_w^2/n$ it is the mean of the squares, $\\overline{x^2}$, and not the square of the mean. "
             "As printed, balanced inputs would give no variance at all.",
+            weight=1,
         ),
         simulation=_sums("variance", "variance"),
     ),
@@ -158,6 +165,6 @@ section = Derivation(
     ),
     mean_equation,
     introduction="Each unit has a potential $u_i$ and a firing rate $z_i$. Averaging over units leaves one equation.",
-    assuming=[Definition(z[k], f(u[k]))],
+    assuming=[*standard_normal, Definition(z[k], f(u[k]))],
     indices=[i, j],
 )

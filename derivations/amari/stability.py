@@ -68,13 +68,13 @@ section = Derivation(
         Equal(stable_states, Piecewise((1, v(0) < 0), (2, True))),
         title="The condition for two stable states",
         line=(137, 138),
-        printed=r"\dot{U} \geq 0",
         correction=Correction(
             Equal(stable_states, Piecewise((1, W <= 4), (2, Abs(S - H + W / 2) < half_width), (1, True))),
-            why="The sign of $\\dot{U}$ decides nothing: for every $W$ it is positive far below and negative far "
-            "above, and we test it at $U = 0$. The slope decides. Two stable states need $W \\max f' > 1$, which is "
-            "$W > 4$ for the logistic function, and also $S - H$ inside a window. Reading $\\dot{U}$ as "
-            "$d\\dot{U}/dU$ gives the first of these conditions but not the second.",
+            why="The notes give one stable state for $\\dot{U} < 0$ and two for $\\dot{U} \\ge 0$. But "
+            "$v(U) = \\tau \\dot{U}$ takes both signs for every $W$; we test it at $U = 0$. The slope decides. Two "
+            "stable states need $W \\max f' > 1$, which is $W > 4$ for the logistic function, and also $S - H$ inside "
+            "a window of half-width $\\Delta$. Reading $\\dot{U}$ as $d\\dot{U}/dU$ gives only the first condition.",
+            weight=3,
         ),
         simulation=Simulation(
             "The number of different states in which a network of 50 units settles, from far below and far above.",

@@ -19,6 +19,7 @@ class Statistic:
 
     law: str
     interval: Callable[[Floats, float], Interval]
+    relative: bool = False  # the error is a factor, not a difference
 
 
 def _two_valued(low: int) -> Callable[[Floats, float], Interval]:
@@ -44,7 +45,7 @@ STATISTICS = {
         "Bernstein's bounds, valid for any law on $[-1, 1]$",
         lambda samples, alpha: bounds.bernstein_interval(samples, alpha, low=-1, high=1),
     ),
-    "variance": Statistic("chi-square bounds, exact for normal samples", bounds.variance_interval),
+    "variance": Statistic("chi-square bounds, exact for normal samples", bounds.variance_interval, relative=True),
     "exact": Statistic("every run must give the predicted value", _exact),
 }
 
@@ -71,8 +72,11 @@ def compare(
 def _measure(trial: Trial, statistic: Statistic, alpha: float) -> Measurement:
     if not (samples := finite("samples", trial.samples).ravel()).size:
         raise ValueError("the experiment gave no samples")
-    interval = statistic.interval(samples, alpha).widened(trial.allowance)
-    observed, predicted = interval.estimate, trial.predicted
-    # The interval holds the prediction exactly when its mirror image about the prediction holds the estimate.
-    lower, upper = predicted - (interval.high - observed), predicted + (observed - interval.low)
-    return Measurement(trial.setting, predicted, observed, lower, upper)
+    interval = statistic.interval(samples, alpha)
+    observed, near = interval.estimate, Interval(*[trial.predicted] * 3).widened(trial.allowance)
+    # The interval holds a prediction exactly when its mirror image about that prediction holds the estimate.
+    if statistic.relative and observed > 0:
+        lower, upper = near.low * observed / interval.high, near.high * observed / interval.low
+    else:
+        lower, upper = near.low - (interval.high - observed), near.high + (observed - interval.low)
+    return Measurement(trial.setting, trial.predicted, observed, lower, upper)

@@ -97,17 +97,19 @@ class Simulation:
 
 @dataclass(frozen=True)
 class Correction:
-    """What a claim should say. It is checked if the claim is refuted, and by the same simulation if that applies."""
+    """What a claim should say. It is checked if the claim is refuted. `weight` puts it ahead of others of its grade."""
 
     statement: Expression
     _: KW_ONLY
     why: str = ""
     grade: Grade = Grade.WRONG_RESULT
+    weight: int = 0
 
     def __post_init__(self) -> None:
         require_relation(self.statement)
         _require("why", self.why, str, "text")
         _require("grade", self.grade, Grade, "a derivations.Grade")
+        _require("weight", self.weight, int, "an integer")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -63,15 +63,15 @@ def verify(entry: Entry, derivation: Derivation, name: str, settings: Settings) 
     )
     remarks = tuple(Remark(remark) if isinstance(remark, str) else remark for remark in entry.remarks)
     is_open = isinstance(entry, Claim) and entry.open
-    return verified.Entry(step, entry.title or f"Line {first}", entry.printed, *_grade(entry, step), remarks, is_open)
+    listed = verified.Entry(step, entry.title or f"Line {first}", entry.printed, remarks=remarks, open=is_open)
+    return _graded(listed, entry) if step.verdict is Verdict.REFUTED else listed
 
 
-def _grade(entry: Entry, step: Step) -> tuple[Grade | None, str]:
-    if step.verdict is not Verdict.REFUTED:
-        return None, ""
-    if isinstance(entry, Claim) and entry.correction:
-        return entry.correction.grade, entry.correction.why
-    return Grade.SLIP if step.rule in ("free-index", "unused-index") else Grade.WRONG_RESULT, ""
+def _graded(refuted: verified.Entry, entry: Entry) -> verified.Entry:
+    if isinstance(entry, Claim) and (correction := entry.correction):
+        return replace(refuted, grade=correction.grade, why=correction.why, weight=correction.weight)
+    slipped = refuted.step.rule in ("free-index", "unused-index")
+    return replace(refuted, grade=Grade.SLIP if slipped else Grade.WRONG_RESULT)
 
 
 def _sides(statement: Expression) -> tuple[str, str, str]:
@@ -114,7 +114,7 @@ class _Examination:
         entry = self.entry
         if not isinstance(entry, Claim):
             fault = index_fault(claim.Claim(from_sympy(entry.relation)), self.indices)
-            return weigh(fault) if fault else Judgement(Verdict.STATED, f"a {type(entry).__name__.lower()}"), None
+            return weigh(fault) if fault else Judgement(Verdict.STATED, "it is set up, not asserted"), None
         judgement = self._judge(entry.statement)
         if judgement.verdict is not Verdict.REFUTED or not entry.correction:
             return judgement, None
@@ -132,7 +132,7 @@ class _Examination:
         premises = bearing_on(from_sympy(statement), self.known)
         simulated = tuple(self._simulate(statement))
         if statement.has(Observable):
-            unmeasured = Obstacle("it concerns a quantity that no proof here reaches and no experiment here measures")
+            unmeasured = Obstacle("no proof reaches it, and no experiment measures it")
             judgement = weigh(*simulated or (unmeasured,))
         else:
             judgement = _together(self._check(to_claim(statement, premises)), simulated)

@@ -77,8 +77,8 @@ def expansion(rng: Generator) -> Figure:
 
 
 def curving_circle(rng: Generator) -> Figure:
-    outputs, series = deep.send_circle(rng, points=400, depth=16, **_at_rest(300, 2))[0], []
-    for place, layer in enumerate((0, 8, 16)):
+    outputs, series = deep.send_circle(rng, points=500, depth=20, **_at_rest(300, 2))[0], []
+    for place, layer in enumerate((0, 12, 20)):
         centred = outputs[layer] - outputs[layer].mean(axis=0)
         flat = centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, -2:]
         flat = np.vstack([flat, flat[:1]]) / np.abs(flat).max()
