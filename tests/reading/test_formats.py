@@ -44,6 +44,7 @@ MARKDOWN = [
     ("式$a=b$と$c$は", "a=b c"),
     (r"$a \text{ if $b$}$ and $c$", "a c"),
     ("$a &lt; b$", "a=b"),
+    ("$$\narea of circle = a\n$$", "[areaofcircle=a]"),
     ("$$a = b$$\n\n$$+ c = d$$\n\n$$-e = f$$", "[a=b+c=d] [-e=f]"),
     ("$$a = b +$$\n$$+ c$$", "[a=b+c]"),
     ('<script type="math/tex; mode=display">a=b</script>', "[a=b]"),
@@ -55,6 +56,7 @@ MARKDOWN = [
 NOT_MATHEMATICS = [
     "It costs $5 and $6, or $1,000.50 to $2,000.",
     "$5 + $6 = $11",
+    "~~$1+1=3$~~ <del>$2=3$</del>",
     "From $5-$10, or US$7 and 7$ each or 8$ later",
     r"\$a=b\$",
     "Set $HOME and $PATH, or $HOME/$USER",

@@ -17,7 +17,7 @@ from derivations.reading.stream import named
 
 _MARK = re.compile(
     r"[\n$`<]|\\(?:begin ?\{([^{}\n]{1,40})\}|\\[(\[]|[A-Za-z]+|[^\n])|\]\(|\{(?:%|/\*|math\}`|eq\}`)|:(?:math|eqref):`"
-    r"|@eq-[\w-]+|https?://[!#-&*-;=?-Z_a-z~]+"
+    r"|~~(?=[^\s~])[^~\n]{1,500}(?<=\S)~~|@eq-[\w-]+|https?://[!#-&*-;=?-Z_a-z~]+"
 )
 _TAG = re.compile(r"</?([A-Za-z][\w.-]*)(?:\s(?:[^<>\"]|\"[^\"]{0,2000}\"){0,500})?/?>")
 _HTML = named(
@@ -57,6 +57,8 @@ class MarkdownScanner(BlockScanner):
             return self._dollar(start)
         if mark[0] == "\\":
             return self._backslash(match)
+        if mark[0] == "~":  # struck out
+            return self.replace(start, end)
         if mark[-1] == "`":
             return self._code_span(start, end - 1)
         if mark == "<":

@@ -132,7 +132,7 @@ class Scanner:
         return self.emit(mathematics)
 
     def unclosed(self, start: int, opener: str) -> int:
-        self.complaints.append((start, f"{opener} is not closed, so the mathematics after it is not audited"))
+        self.complaints.append((start, f"{opener} is not closed, so the formula that it opens is not audited"))
         return start + len(opener)
 
     def is_display(self, start: int, end: int) -> bool:
