@@ -1,0 +1,139 @@
+"""The order in which tactics are tried, and the ways of splitting a goal into easier ones."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from derivations.checking.proving import arrays, identities, inequalities
+from derivations.checking.proving.algebra import Algebra, Step
+from derivations.checking.proving.calculus import range_of
+from derivations.checking.proving.goals import Goal
+from derivations.checking.proving.ring import OutOfReach, require
+from derivations.checking.proving.signs import EmptyDomain
+from derivations.checking.structure import ZERO
+from derivations.formula import tree
+from derivations.formula.tree import Formula, Head
+
+Tactic = Callable[[Goal, Algebra], bool]
+
+_CHEAP: dict[str, tuple[Tactic, ...]] = {
+    "=": (identities.infinite_limit, arrays.matrix_normal_form, identities.normal_form),
+    "!=": (inequalities.unequal,),
+    "<": (inequalities.evident_sign,),
+}
+_THOROUGH: dict[str, tuple[Tactic, ...]] = {
+    "=": (identities.transcendental_identity, identities.induction),
+    "!=": (),
+    "<": (
+        inequalities.by_clearing_roots,
+        inequalities.term_by_term,
+        inequalities.cauchy_schwarz,
+        inequalities.by_calculus,
+        inequalities.induction,
+    ),
+}
+_FORKS, _GOALS, _FEW_VALUES = 4, 60, 12
+
+
+@dataclass
+class Argument:
+    methods: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+
+
+class Search:
+    """One attempt at a claim, with a bound on the number of goals."""
+
+    def __init__(self) -> None:
+        self._goals = 0
+
+    def settle(self, goal: Goal, forks: int = _FORKS) -> Argument:
+        """Raises OutOfReach on failure, and its subclass EmptyDomain if there is nothing to prove."""
+        self._goals += 1
+        require(self._goals <= _GOALS)
+        statement = goal.statement
+        if statement.head is Head.AND and statement.args:
+            return _joined(self.settle(replace(goal, statement=part), forks) for part in statement.args)
+        if statement.head is Head.OR:
+            for part in statement.args:
+                with suppress(OutOfReach):
+                    return self.settle(replace(goal, statement=part), forks)
+        require(statement.head is Head.RELATION and statement.name != "approx")
+        algebra, kind = goal.algebra(), statement.name if statement.name in _CHEAP else "<"
+        if argument := _first_of(_CHEAP[kind], goal, algebra):
+            return argument
+        wanted = list(algebra.forks)
+        with suppress(OutOfReach):
+            if goal.letters.has_bare_array(statement) or statement.has(Head.MATRIX, Head.TUPLE) or _has_entries(goal):
+                parts = _joined(self.settle(part, forks) for part in arrays.entries(goal))
+                return Argument(["comparing entries", *parts.methods], [("Entry by entry:", ()), *parts.steps])
+        require(goal.thorough)
+        if argument := _first_of(_THOROUGH[kind], goal, algebra):
+            return argument
+        require(forks)
+        algebra.forks[:0] = wanted
+        return self._by_cases(*_cases(goal, algebra), forks - 1)
+
+    def _by_cases(self, goal: Goal, cases: list[Formula], forks: int) -> Argument:
+        parts = []
+        for case in cases:
+            with suppress(EmptyDomain):
+                part = self.settle(goal.given(case), forks)
+                parts.append(Argument(part.methods, [("Suppose that {}.", (case,)), *part.steps]))
+        if not parts:
+            raise EmptyDomain
+        whole = _joined(parts)
+        return Argument([*whole.methods, "cases"], whole.steps)
+
+
+def _has_entries(goal: Goal) -> bool:
+    return any(node.head is Head.INDEXED and node.args[0].head is Head.CONSTANT for node in goal.statement.walk())
+
+
+def _first_of(tactics: Iterable[Tactic], goal: Goal, algebra: Algebra) -> Argument | None:
+    for tactic in tactics:
+        algebra.methods, algebra.steps = [], []
+        with suppress(OutOfReach):
+            if tactic(goal, algebra):
+                return Argument(algebra.methods, algebra.steps)
+    return None
+
+
+def _joined(arguments: Iterable[Argument]) -> Argument:
+    whole = Argument()
+    for argument in arguments:
+        whole.methods += argument.methods
+        whole.steps += argument.steps
+    return whole
+
+
+def _cases(goal: Goal, algebra: Algebra) -> tuple[Goal, list[Formula]]:
+    """Conditions of which one must hold: a stated choice, an integer's few values, or a sign that was wanted."""
+    for fact in goal.facts:
+        if fact.head is Head.OR:
+            return replace(goal, facts=tuple(other for other in goal.facts if other != fact)), list(fact.args)
+    for variable in map(tree.symbol, sorted(goal.statement.symbols & goal.letters.integers - goal.letters.random)):
+        if (atom := algebra.symbol(variable).atom) and atom.formula == variable:
+            span = range_of(algebra, variable)[0]
+            lower, upper = (None if end is None else end.whole for end in (span.lower, span.upper))
+            if lower is not None and upper is not None and upper - lower < _FEW_VALUES:
+                return goal, [tree.relation(variable, "=", tree.number(k)) for k in range(lower, upper + 1)]
+    known = goal.letters.free - goal.letters.random
+    for fork in algebra.forks:
+        for factor, _ in fork.current().factors()[1] if fork != 0 else ():
+            if factor.symbols and factor.symbols <= known and factor.is_real and len(algebra.signs(factor)) > 1:
+                cases = [tree.relation(factor.formula, name, ZERO) for name in (">", "<", "=")]
+                if not any(case in goal.facts for case in cases) and _is_always_defined(factor.formula, goal):
+                    return goal, cases
+    raise OutOfReach
+
+
+def _is_always_defined(formula: Formula, goal: Goal) -> bool:
+    """Otherwise the three signs would not cover the domain. A fork may come from a branch that is not taken."""
+    partial = ("log", "sqrt", "root", "asin", "gamma", "digamma", "zeta")
+    is_total = not any(
+        node.name in partial or (node.head is Head.DIVIDE and node.args[1].symbols)
+        for node in formula.walk()
+        if node.symbols
+    )
+    return is_total or not goal.statement.has(Head.CASES, Head.INTEGRAL, Head.LIMIT, Head.SUM)
