@@ -13,7 +13,8 @@ _ENDS_IN_WORD = re.compile(rf"(?:\s(?!d[a-z]\s)[A-Za-z]{{2,}}[,.:;]?\s+\(?|[{_CJ
 _NOTATION = re.compile(r"\\[A-Za-z]{2}|[\^=<>]|_[{\w]\b")
 _PRICE = re.compile(r"\s?\.?\d")
 _SENTENCE = re.compile(
-    rf"[{{}}]|\\.|(\n(?![^\n$\\]{{1,200}}[=^])[ \t]*(?:#+ |```|\\(?:sub)*section\b|[{_CJK}]{{4}}|(?=[A-Za-z, ]{{0,30}}[a-z]{{4}})"
+    rf"[{{}}]|\\.|(\n(?![^\n$\\]{{1,200}}[=^])[ \t]*(?:#+ |```|\\(?:sub)*section\b|[{_CJK}]{{4}}|"
+    rf"(?=[A-Za-z, ]{{0,30}}[a-z]{{4}})"
     r"[A-Za-z]{2,},? (?:[a-z]+,? )?[a-z]{2,},? [a-z]{2}|\n[ \t]*(?:[A-Z][a-z]{2,}|and|where|then|so|with|for)[ ,:\n]))"
 )
 
