@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from flint import acb, arb, fmpq
 
 from derivations.checking.evaluation import conditions
+from derivations.checking.evaluation.algebra import SPECTRAL
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.balls import ball, infinite_sign, may_be_zero, precision
 from derivations.checking.evaluation.compiler import Compiler, Scope
@@ -13,7 +14,7 @@ from derivations.checking.evaluation.conditions import ORDERINGS
 from derivations.checking.evaluation.derivatives import LAYOUT, LAYOUTS, is_gradient
 from derivations.checking.evaluation.failures import Exhausted, Imprecise, NoValue, Undefined, Unsettled
 from derivations.checking.evaluation.matrices import ARRAYS, Identity, Matrix, Mismatch, as_matrix
-from derivations.checking.structure import ZERO, rewrite, whole_number
+from derivations.checking.structure import ZERO, is_call, rewrite, whole_number
 from derivations.formula.tree import Formula, Head
 
 EXACT = 1000  # the digits to which equal fractions are said to agree
@@ -174,7 +175,7 @@ def _combined(tests: list[Test], needs_all: bool) -> Test:
         doubts = [failure for failure in failures if not isinstance(failure, Undefined | Mismatch)]
         if doubts or not outcomes:
             raise (doubts or failures)[0]
-        return min(outcomes, key=lambda outcome: outcome.digits)
+        return min(outcomes, key=lambda outcome: outcome.digits) if needs_all else outcomes[0]
 
     return test
 
@@ -189,12 +190,14 @@ def criterion(compiler: Compiler, statement: Formula) -> Test:
         return lambda scope: Outcome(condition(scope), subject(scope), None)
     test = _relation(compiler, statement)
     if any(is_gradient(part, compiler.letters.whole_arrays) for part in statement.walk()):
-        return _combined([_in_layout(test, layout) for layout in LAYOUTS], needs_all=False)
+        return _combined([_with(test, {LAYOUT: layout}) for layout in LAYOUTS], needs_all=False)
+    if any(is_call(part, "norm") and len(part.args) == 1 for part in statement.walk()):
+        return _combined([test, _with(test, {SPECTRAL: True})], needs_all=False)
     return test
 
 
-def _in_layout(test: Test, layout: int) -> Test:
-    return lambda scope: test({**scope, LAYOUT: layout})
+def _with(test: Test, convention: Scope) -> Test:
+    return lambda scope: test(scope | convention)
 
 
 def decide(test: Test, scope: Scope, precisions: tuple[int, ...]) -> Outcome:

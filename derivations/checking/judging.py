@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from derivations.checking import expansions, proving
 from derivations.checking.effort import Effort
-from derivations.checking.evaluation.balls import precision
+from derivations.checking.evaluation.balls import ball, precision
 from derivations.checking.evaluation.failures import Exhausted, Imprecise, NoValue, Undefined
-from derivations.checking.sampling.description import describe
+from derivations.checking.sampling.description import show
 from derivations.checking.sampling.sampler import PRECISION, Sampler
 from derivations.checking.searching import Search, Trial
 from derivations.checking.structure import ONE, is_infinite, is_rough
@@ -17,6 +17,7 @@ from derivations.limits import LimitExceeded
 from derivations.verdict import Agreement, Evidence, Fault, Judgement, Obstacle, Proof, Verdict, weigh
 
 DIGITS_QUOTED = 70
+FEWEST_POINTS = 3
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,11 @@ class _Allowance:
     costly_points: int  # where a point takes quadrature or extrapolation
     work: int
     bits: int
+    enough: int  # work after which no further point is begun
 
 
-_QUICK = _Allowance(points=8, costly_points=3, work=150_000, bits=36)
-_THOROUGH = _Allowance(points=120, costly_points=8, work=2_500_000, bits=70)
+_QUICK = _Allowance(points=8, costly_points=3, work=150_000, bits=36, enough=40_000)
+_THOROUGH = _Allowance(points=120, costly_points=20, work=2_000_000, bits=70, enough=250_000)
 
 
 @dataclass(frozen=True)
@@ -67,17 +69,19 @@ def judge(claim: Claim, effort: Effort = Effort.FULL) -> Judgement:
         search = Search(Sampler(claim, work=allowance.work, bits=allowance.bits), effort is Effort.FULL)
     except NoValue as failure:
         return weigh(Obstacle(str(failure)))
-    trials = _collect(search, allowance.costly_points if search.sampler.is_costly else allowance.points, stop=True)
+    trials = _collect(
+        search, allowance.costly_points if search.sampler.is_costly else allowance.points, allowance.enough
+    )
     if not trials:
         return _without_trials(search, effort)
     failing = trials[-1] if not trials[-1].holds else None
     if failing is None and effort is Effort.FULL:
-        failing = _narrow_failure(search, trials)
+        failing = search.narrow_failure(trials)
     if failing is not None:
         return _of_failure(search, failing, effort)
-    evidence = _agreement(trials)
+
     is_rounded = any(trial.outcome.is_rounded for trial in trials)
-    return weigh(*(() if is_rounded else _proof(search.sampler.model.unfolded, effort)), *evidence)
+    return weigh(*(() if is_rounded else _proof(search.sampler.model.unfolded, effort)), _agreement(search, trials))
 
 
 def _of_all(judgements: list[Judgement]) -> Judgement:
@@ -86,23 +90,18 @@ def _of_all(judgements: list[Judgement]) -> Judgement:
     return min(judgements, key=lambda judgement: order.index(judgement.verdict))
 
 
-def _collect(search: Search, count: int, *, stop: bool) -> list[Trial]:
+def _collect(search: Search, count: int, enough: float = float("inf"), *, stop: bool = True) -> list[Trial]:
     trials = []
     try:
         for trial in search.trials(count):
             trials.append(trial)
-            if stop and not trial.holds:
+            if (stop and not trial.holds) or (
+                len(trials) >= FEWEST_POINTS and search.sampler.numbers.budget.spent > enough
+            ):
                 break
     except Exhausted as failure:
         search.failures.append(failure)
     return trials
-
-
-def _narrow_failure(search: Search, trials: list[Trial]) -> Trial | None:
-    try:
-        return search.narrow_failure(trials)
-    except Exhausted:
-        return None
 
 
 def _of_failure(search: Search, trial: Trial, effort: Effort) -> Judgement:
@@ -117,15 +116,11 @@ def _of_failure(search: Search, trial: Trial, effort: Effort) -> Judgement:
     return Judgement(judgement.verdict, "the relation fails", judgement.evidence, judgement.rule)
 
 
-def _agreement(trials: list[Trial]) -> tuple[Evidence, ...]:
-    digits = min(DIGITS_QUOTED, *(trial.outcome.digits for trial in trials))
-    agreement = Agreement(len(trials), digits)
-    # Far out, sides such as tanh x and 1 come too close to tell apart. At an ordinary point that is a warning.
-    for trial in trials:
-        if trial.outcome.is_tied and all(v == 0 or 1 / 50 < float(abs(v)) < 12 for v in trial.point.values()):
-            place = ", ".join(f"${name}$ = {value}" for name, value in describe(trial.sample.scope).items())
-            return (Obstacle(f"the sides could not be told apart{' at ' * bool(place)}{place}"),)
-    return (agreement,)
+def _agreement(search: Search, trials: list[Trial]) -> Evidence:
+    if search.tie is None:
+        return Agreement(len(trials), min(DIGITS_QUOTED, *(trial.outcome.digits for trial in trials)))
+    place = ", ".join(f"${name}$ = {show(ball(value))}" for name, value in search.tie.point.items())
+    return Obstacle(f"the sides could not be told apart{' near ' * bool(place)}{place}")
 
 
 def _proof(unfolded: Claim, effort: Effort) -> tuple[Proof, ...]:
@@ -187,7 +182,7 @@ def _holds_if_complex(search: Search) -> bool:
         return False
     numbers.is_complex = True
     try:
-        trials = _collect(search, 3, stop=True)
+        trials = _collect(search, 3)
     finally:
         numbers.is_complex = False
     return bool(trials) and trials[-1].holds

@@ -1,69 +1,27 @@
 """The search for a point at which a claim fails, and for the simplest such point."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from derivations.checking.comparison import EXACT, Outcome, criterion, decide
+from derivations.checking.descent import descents, is_ordinary, touches
 from derivations.checking.evaluation.arithmetic import Value
-from derivations.checking.evaluation.balls import ball, infinite_sign, precision
+from derivations.checking.evaluation.balls import ball, precision
 from derivations.checking.evaluation.conditions import ORDERINGS
 from derivations.checking.evaluation.failures import Exhausted, NoValue, Unsettled
-from derivations.checking.evaluation.roots import fraction_near
-from derivations.checking.sampling.description import DIGITS, describe, show
 from derivations.checking.sampling.rounds import SIMPLEST
 from derivations.checking.sampling.sampler import PRECISION, Point, Sampler
 from derivations.checking.structure import whole_number
+from derivations.checking.trial import Trial
 from derivations.formula.tree import Formula, Head
-from derivations.verdict import Counterexample
 
-_DESCENT_STEPS = 120
+_FINEST = 4096
+_LONG_SUMS_WORK = 120_000
 
 
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """The statement at one point of its domain."""
-
-    sample: Point
-    outcome: Outcome
-    method: str
-    variables: tuple[str, ...]
-
-    @property
-    def holds(self) -> bool:
-        return self.outcome.holds
-
-    @property
-    def lhs(self) -> Value:
-        return ball(self.outcome.lhs)
-
-    @property
-    def rhs(self) -> Value:
-        return ball(self.outcome.rhs)
-
-    @property
-    def point(self) -> dict[str, Value]:
-        """The scalar variables' values: flint's fractions, unless they are complex or solve an equation."""
-        return {name: self.sample[name] for name in self.variables}
-
-    @property
-    def signs(self) -> dict[str, int]:
-        real = {name: value for name, value in self.point.items() if type(value) in (fmpq, arb)}
-        return {name: (value > 0) - (value < 0) for name, value in real.items()}
-
-    @cached_property
-    def counterexample(self) -> Counterexample | None:
-        if self.holds:
-            return None
-        left, right = self.outcome.lhs, self.outcome.rhs
-        with precision(4096):
-            for digits in (DIGITS, 15, 25, 40, 60, 100, 300, EXACT):
-                sides = show(left, digits), "outside the set" if right is None else show(right, digits)
-                if sides[0] != sides[1] or left == right:
-                    break
-            return Counterexample(describe(self.sample.scope), *sides, self.method)
+__all__ = ["Search", "Trial"]
 
 
 @dataclass
@@ -73,6 +31,7 @@ class Search:
     sampler: Sampler
     is_thorough: bool = False
     failures: list[NoValue] = field(default_factory=list)
+    tie: Trial | None = None  # where the sides of a strict relation could not be told apart
 
     def __post_init__(self) -> None:
         self.statement = self.sampler.model.statement
@@ -83,12 +42,12 @@ class Search:
             (start,) if self.sampler.is_costly else (start, 4 * start, 16 * start)[: 2 + self.is_thorough]
         )
 
-    def trial(self, point: Point | None) -> Trial | None:
+    def trial(self, point: Point | None, precisions: tuple[int, ...] = ()) -> Trial | None:
         if point is None:
             return None
         numbers = self.sampler.numbers
         try:
-            outcome = decide(self._test, point.scope, self._precisions)
+            outcome = decide(self._test, point.scope, precisions or self._precisions)
             if not outcome.holds and numbers.estimated and not _is_clear(outcome):
                 raise Unsettled("the sides differ by little more than the error of the numerical method")
         except Exhausted:
@@ -106,6 +65,8 @@ class Search:
         found, patience = 0, 3 if self.sampler.is_costly else 12
         for point in self.sampler.points(max(4 * count, 40)):
             if (trial := self.trial(point)) is not None:
+                if trial.outcome.is_tied and not self.tie and is_ordinary(trial):
+                    self.tie = trial
                 yield trial
                 found += 1
             if found == count or (not found and sum(isinstance(f, Unsettled) for f in self.failures) >= patience):
@@ -119,7 +80,7 @@ class Search:
                 for value in (*candidates, *_roundings(trial.sample[name])):
                     if value == trial.sample[name]:
                         break
-                    simpler = self.trial(self.sampler.point(trial.sample.round, trial.point | {name: value}))
+                    simpler = self.moved(trial, {name: value})
                     if simpler is not None and not simpler.holds and simpler.sample[name] == value:
                         trial = simpler
                         break
@@ -128,43 +89,38 @@ class Search:
         return trial
 
     def narrow_failure(self, trials: list[Trial]) -> Trial | None:
-        """For an inequality: descend from the points where it is tightest, to where it fails or cannot be settled."""
-        real = [name for name in self.sampler.variables if name not in self.sampler.integers]
-        if self.statement.name not in ORDERINGS or self.sampler.is_costly or not real:
+        """Looks where sampling is blind: beyond the working precision, at long sums, and where a gap is least."""
+        if self.sampler.is_costly:
             return None
-        usable = [trial for trial in trials if all(type(v) is fmpq and abs(v) < 10**4 for v in trial.point.values())]
-        usable = [trial for trial in usable if 1e-20 < _gap(trial) < float("inf")]
-        starts = sorted(usable, key=_gap)[:3] + usable[:3]
-        for start in starts:
-            end = self._descend(start, real)
-            for denominator in (1, 12, 1000):
-                rounded = {name: fraction_near(value, denominator) for name, value in end.point.items()}
-                for trial in (end, self.trial(self.sampler.point(end.sample.round, rounded))):
-                    if trial is not None and not trial.holds:
-                        return trial
-        return None
+        try:
+            return next((trial for trial in self._closer_looks(trials) if trial and not trial.holds), None)
+        except Exhausted:
+            return None
 
-    def _descend(self, best: Trial, names: list[str]) -> Trial:
-        steps = {name: fmpq(1, 4) for name in names}
-        for k in range(_DESCENT_STEPS):
-            name = names[k % len(names)]
-            moved = self.trial(
-                self.sampler.point(best.sample.round, best.point | {name: best.sample[name] + steps[name]})
-            )
-            if moved is not None and not moved.holds:
-                return moved
-            if moved is not None and _gap(moved) < _gap(best) and all(type(v) is fmpq for v in moved.point.values()):
-                best, steps[name] = moved, steps[name] * 2
-            else:
-                steps[name] /= -2
-        return best
+    def _closer_looks(self, trials: list[Trial]) -> Iterator[Trial | None]:
+        is_ordering, first = self.statement.name in ORDERINGS, trials[0]
+        for trial in trials[:2]:
+            if trial.outcome.digits < EXACT and self.statement.symbols:
+                yield self.trial(trial.sample, (_FINEST,))
+        if is_ordering:
+            is_strict = self.statement.name in ("<", ">") and all(c.name != "!=" for c in self.sampler.model.conditions)
+            for end in descents(trials, self._nearby, self.sampler.integers):
+                yield end
+                if is_strict and end and not self.tie and touches(end, self._nearby):
+                    self.tie = end
+        budget = self.sampler.numbers.budget
+        budget.left = min(budget.left, _LONG_SUMS_WORK)
+        for terms in (25, 100, 1000, 10_000) if is_ordering else (25,):
+            for name in sorted(self.sampler.counts) if not self.sampler.model.chance.random else ():
+                yield self.moved(first, {name: fmpq(terms)})
 
+    def _nearby(self, trial: Trial, values: Mapping[str, Value]) -> Trial | None:
+        """A descent leaves the number of terms alone, since each step would cost more than the last."""
+        changes = {name: value for name, value in values.items() if name not in self.sampler.counts}
+        return self.moved(trial, changes) if changes else None
 
-def _gap(trial: Trial) -> float:
-    if infinite_sign(trial.lhs) or infinite_sign(trial.rhs):
-        return float("inf")
-    with precision(PRECISION):
-        return float(abs(trial.lhs - trial.rhs) / (abs(trial.lhs) + abs(trial.rhs) + arb(2) ** -10))
+    def moved(self, trial: Trial, values: Mapping[str, Value]) -> Trial | None:
+        return self.trial(self.sampler.point(trial.sample.round, {**trial.point, **values}))
 
 
 def _roundings(value: Value) -> list[Value]:

@@ -29,6 +29,7 @@ class Distribution:
     density: Callable[..., Formula]  # (point, *parameters), within the support; the mass if it is discrete
     moment: Callable[..., Formula] | None = None  # (k: int, *parameters): E[X^k]. A finite support needs none
     discrete: bool = False
+    cumulative: Callable[..., Formula] | None = None  # (point, *parameters), where it is elementary or an erf
 
 
 _ZERO, _ONE, _TWO = number(0), number(1), number(2)
@@ -59,6 +60,10 @@ def _power(base: Formula, k: int) -> Formula:
 def _normal(x: Formula, mean: Formula, variance: Formula) -> Formula:
     exponent = divide(power(subtract(x, mean), _TWO), multiply(_TWO, variance))
     return divide(_decay(exponent), call("sqrt", multiply(_TWO, constant("pi"), variance)))
+
+
+def _normal_cumulative(x: Formula, mean: Formula, variance: Formula) -> Formula:
+    return divide(call("erfc", divide(subtract(mean, x), call("sqrt", multiply(_TWO, variance)))), _TWO)
 
 
 def _gamma(x: Formula, shape: Formula, rate: Formula) -> Formula:
@@ -100,6 +105,7 @@ _ROWS = (
         lambda k, mean, v: _symmetric_moment(
             k, mean, lambda j: multiply(number(prod(range(1, 2 * j, 2))), _power(v, j))
         ),
+        cumulative=_normal_cumulative,
     ),
     Distribution(
         "lognormal",
@@ -118,6 +124,7 @@ _ROWS = (
         lambda a, b: (a, b),
         lambda _, a, b: divide(_ONE, subtract(b, a)),
         lambda k, a, b: divide(subtract(_power(b, k + 1), _power(a, k + 1)), multiply(number(k + 1), subtract(b, a))),
+        cumulative=lambda x, a, b: divide(subtract(call("min", call("max", x, a), b), a), subtract(b, a)),
     ),
     Distribution(
         "exponential",
@@ -127,6 +134,7 @@ _ROWS = (
         lambda _: _HALF_LINE,
         lambda x, rate: multiply(rate, _decay(multiply(rate, x))),
         lambda k, rate: divide(number(factorial(k)), _power(rate, k)),
+        cumulative=lambda x, rate: subtract(_ONE, _decay(multiply(rate, call("max", x, _ZERO)))),
     ),
     Distribution(
         "gamma",

@@ -17,6 +17,7 @@ from derivations.checking.structure import DIMENSION, key_of, whole_number
 from derivations.formula.tree import Formula, Head, call, number, power
 
 HIGHEST_ORDER = 40
+SPECTRAL = object()  # in a scope, it makes the plain norm of a matrix the spectral norm and not Frobenius's
 _ONLY_FOR_ARRAYS = ("transpose", "adjoint", "trace", "det", "diag", "norm", "inner", "cross", "hadamard")
 
 
@@ -166,6 +167,10 @@ def _call(compiler: Compiler, node: Formula) -> Code:
     algebra = LinearAlgebra(compiler.numbers)
     if hasattr(algebra, name) and (compiler.letters.has_arrays or name in (*_ONLY_FOR_ARRAYS, "kronecker_product")):
         function = getattr(algebra, name)
+        if name == "norm" and len(codes) == 1:
+            return lambda scope: (algebra.spectral_norm if SPECTRAL in scope else function)(
+                _sized(codes[0](scope), scope)
+            )
         if name in ("trace", "det", "norm", "abs"):
             return lambda scope: function(*[_sized(code(scope), scope) for code in codes])
         return lambda scope: function(*[code(scope) for code in codes])

@@ -14,6 +14,7 @@ LARGEST_EXACT_BITS = 20_000
 LARGEST_WHOLE_BITS = 256
 NESTED_BITS = 30
 DEEPEST_NESTING = 3
+CALL_OVERHEAD = 12  # what the analysis routines spend on each value that they ask for, in nodes
 _NARROW = arb(2) ** -20
 _TOO_WIDE = "rounding error swamps the value"
 
@@ -204,6 +205,7 @@ class Balls(Arithmetic):
         """The curve as the analysis routines want it: always a ball, and NaN where there is no value."""
 
         def total(point: Value) -> Value:
+            self.budget.spend(CALL_OVERHEAD)
             was_wide = self._is_wide
             self._is_wide = type(point) is arb and point.rad() > _NARROW * abs(point.mid())
             try:

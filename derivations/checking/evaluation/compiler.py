@@ -25,7 +25,7 @@ class Letters:
     whole_arrays: frozenset[str] = frozenset()  # those whose index picks an entry
     has_arrays: bool = False
     random: frozenset[str] = frozenset()
-    integers: frozenset[str] = frozenset()
+    parameters: frozenset[str] = frozenset()  # of the laws, on which an expectation depends without naming them
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
 from derivations.checking.evaluation.differentiation import OFF_THE_BORDERS
 from derivations.checking.evaluation.failures import Imprecise, Undefined, Unsettled
 from derivations.checking.evaluation.matrices import ARRAYS, Identity, as_matrix
-from derivations.checking.structure import ONE, ZERO, is_infinite, is_rough, whole_number
-from derivations.formula.tree import Formula, Head, call, constant, multiply, number, relation, subtract
+from derivations.checking.structure import ZERO, is_infinite, is_rough, whole_number
+from derivations.formula.tree import Formula, Head, call, constant, multiply, relation, subtract
 
 ORDERINGS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt,
@@ -140,10 +140,6 @@ def switches(node: Formula) -> list[Formula]:
         elif node.name in ("max", "min"):
             found.extend(subtract(a, b) for k, a in enumerate(node.args) for b in node.args[:k])
     return found if node.bound else found + [switch for arg in node.args for switch in switches(arg)]
-
-
-def indicator(event: Formula, value: Formula = ONE) -> Formula:
-    return Formula(Head.CASES, (value, event, number(0), Formula(Head.AND)))
 
 
 RULES: dict[Head, Rule] = {

@@ -1,5 +1,6 @@
 """Derivatives of the tree itself, so that their values are as certain as those of any other formula."""
 
+from derivations.checking.evaluation.densities import density_of
 from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.structure import ONE, TWO, ZERO, is_call, is_infinite, is_rough, whole_number
 from derivations.formula.functions import FUNCTIONS
@@ -89,6 +90,10 @@ class Differentiator:
             case Head.CASES:
                 parts = (part if k % 2 else self(part) for k, part in enumerate(args))
                 return Formula(Head.CASES, tuple(parts), OFF_THE_BORDERS)
+            case Head.DENSITY:
+                return self(density_of(*args))
+            case Head.EXPECTATION | Head.VARIANCE | Head.COVARIANCE if not self._is_rough(node):
+                return self._of_moment(node)
             case Head.ANTIDERIVATIVE if args[1] == self.variable:
                 return args[0]
             case Head.DERIVATIVE if self.letter not in args[2].symbols:
@@ -96,6 +101,20 @@ class Differentiator:
             case Head.SUM | Head.PRODUCT | Head.INTEGRAL | Head.AT | Head.BRACKET:
                 return self._of_binder(self._unshadowed(node))
         raise Unsettled(f"the derivative of this {node.head.replace('_', ' ')} is not evaluated")
+
+    def _is_rough(self, node: Formula) -> bool:
+        return any(
+            (is_rough(part) or part.head is Head.RELATION) and self.letter in part.symbols for part in node.walk()
+        )
+
+    def _of_moment(self, node: Formula) -> Formula:
+        if node.head is Head.COVARIANCE:
+            return self._of_product(node)
+        if any(self.letter in given.symbols for given in node.args[1:]):
+            raise Unsettled("it differentiates by what an expectation is conditioned on")
+        if node.head is Head.VARIANCE:
+            return self(Formula(Head.COVARIANCE, (node.args[0], *node.args)))
+        return _keep(node, self(node.args[0]))
 
     def _of_term(self, node: Formula) -> Formula:
         base, *indices = node.args
@@ -123,7 +142,7 @@ class Differentiator:
             return ZERO
         if whole == 1:
             return self(base)
-        if is_call(base, "abs", "norm") and len(base.args) == 1 and whole == 2 and base.name == "norm":
+        if is_call(base, "norm") and len(base.args) == 1 and whole == 2:
             return _times(TWO, _keep(call("inner", base, base.args[0]), self(base.args[0])))
         if self._is_array(base):
             if whole == -1:
@@ -205,7 +224,7 @@ class Differentiator:
             raise Unsettled("it differentiates by the bound of a sum or product")
         if node.head is Head.PRODUCT:
             return _times(node, _keep(Formula(Head.SUM, node.args), _keep(divide(body, body), self(body))))
-        if node.head is Head.INTEGRAL and any(is_rough(part) and self.letter in part.symbols for part in body.walk()):
+        if node.head is Head.INTEGRAL and self._is_rough(body):
             raise Unsettled("it differentiates under an integral whose integrand has a kink or a jump")
         terms = [_keep(node, self(body))]
         for k, bound in enumerate(bounds):

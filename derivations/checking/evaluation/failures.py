@@ -36,8 +36,10 @@ class Budget:
     """Work is counted in nodes evaluated, never in seconds, so that a verdict is the same on every machine."""
 
     left: float
+    spent: int = 0
 
     def spend(self, work: int) -> None:
         self.left -= work
+        self.spent += work
         if self.left < 0:
             raise Exhausted("evaluating it takes too much work")

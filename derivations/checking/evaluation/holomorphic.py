@@ -45,6 +45,10 @@ class _OffTheCut(Balls):
 def _continues(node: Formula, name: str) -> bool:
     if name not in node.symbols:
         return not node.has(Head.INTEGRAL, Head.REGION_INTEGRAL, Head.LIMIT, Head.SUM, Head.PRODUCT, Head.EXPECTATION)
+    if node.head is Head.APPLY:
+        # The instances of unknown functions are entire; their inverses are not.
+        is_entire = name not in node.args[0].symbols and not node.args[0].has(Head.INVERSE)
+        return is_entire and all(_continues(arg, name) for arg in node.args[1:])
     is_known = node.head in _ALGEBRA or (node.head is Head.CALL and node.name in _MEROMORPHIC + _CUT_ALONG_NEGATIVES)
     return is_known and all(_continues(arg, name) for arg in node.args)
 

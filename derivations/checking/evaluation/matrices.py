@@ -7,10 +7,14 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import add, mul
 
+from flint import arb, fmpq
+
 from derivations.checking.evaluation.arithmetic import Arithmetic, Value
+from derivations.checking.evaluation.balls import Balls, ball
 from derivations.checking.evaluation.failures import Undefined, Unsettled
 
 LARGEST_POWER = 64
+SQUARINGS = 110
 
 
 class Mismatch(Unsettled):
@@ -212,12 +216,26 @@ class LinearAlgebra:
         if order is None:
             return self.numbers.function("sqrt")(_total(size * size for size in sizes))
         if not as_matrix(value).is_vector:
-            raise Unsettled("the operator norms of a matrix are not evaluated")
+            if order != 2:
+                raise Unsettled("of the operator norms of a matrix only the spectral one is evaluated")
+            return self.spectral_norm(value)
         if order == self.numbers.constant("infinity"):
             return self.numbers.max(*sizes)
         if not order >= 1:
             raise Undefined("a norm's order is at least 1")
         return self.numbers.power(_total(self.numbers.power(size, order) for size in sizes), 1 / order)
+
+    def spectral_norm(self, value: Value) -> Value:
+        """The largest eigenvalue of G is within a factor n^(1/k) of tr(G^k)^(1/k), and k is made enormous."""
+        if not isinstance(value, Matrix) or value.is_vector:
+            return self.norm(value)
+        if not isinstance(self.numbers, Balls):
+            raise Unsettled("the spectral norm is evaluated only with balls")
+        gram = (self.adjoint(value) * value).map(ball)
+        for _ in range(SQUARINGS):
+            gram = gram * gram
+        bound = self.numbers.power(self.numbers.re(self.trace(gram)), fmpq(1, 2 ** (SQUARINGS + 1)))
+        return bound * arb(1, fmpq(gram.size, 2**SQUARINGS))
 
     def inner(self, first: Value, second: Value) -> Value:
         if self.numbers.is_complex:

@@ -6,13 +6,15 @@ law. So only the terms that a body really uses are enumerated, however its sums 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
-from derivations.checking.evaluation.conditions import condition, indicator, is_condition, switches
+from derivations.checking.evaluation.conditions import condition, is_condition, switches
+from derivations.checking.evaluation.densities import density_of, indicator
 from derivations.checking.evaluation.failures import NoValue, Unsettled
-from derivations.checking.structure import EXPECTATIONS, ZERO, degree, is_infinite, rewrite
+from derivations.checking.structure import EXPECTATIONS, ONE, ZERO, degree, rewrite
 from derivations.formula.distributions import DISTRIBUTIONS
 from derivations.formula.tree import Formula, Head, call, divide, multiply, relation, subtract, symbol
 
@@ -51,7 +53,7 @@ def drawn(scope: Scope, source: Source) -> Value:
 def _averager(compiler: Compiler, body: Formula) -> Code:
     """The mean of `body` over all that the scope has not drawn."""
     code, random = compiler.metered(body), compiler.letters.random
-    settled = rewrite(body, lambda node: ZERO if node.head in EXPECTATIONS and not _is_conditional(node) else None)
+    settled = _without_means(body)
     order = degree(settled, random)
     kinks = [compiler(switch) for switch in dict.fromkeys(switches(settled)) if len(switch.symbols & random) == 1]
 
@@ -71,13 +73,18 @@ def _averager(compiler: Compiler, body: Formula) -> Code:
     return average
 
 
-def _is_conditional(node: Formula) -> bool:
-    return len(node.args) == 2 and node.head is not Head.COVARIANCE
+def _without_means(formula: Formula) -> Formula:
+    """What is left to chance: an expectation is a constant unless it is conditional."""
+
+    def is_constant(node: Formula) -> bool:
+        return node.head in EXPECTATIONS and len(node.args) == 1 + (node.head is Head.COVARIANCE)
+
+    return rewrite(formula, lambda node: ZERO if is_constant(node) else None)
 
 
 def _mean(compiler: Compiler, node: Formula, body: Formula) -> Code:
     average = _averager(compiler, body)
-    free = sorted(node.symbols - compiler.letters.random)
+    free = sorted((node.symbols | compiler.letters.parameters) - compiler.letters.random)
     known: dict[tuple[int, ...], tuple[Value, ...]] = {}
 
     def mean(scope: Scope) -> Value:
@@ -128,20 +135,34 @@ def _probability(compiler: Compiler, node: Formula) -> Code:
     events = [Formula(Head.AND, event.args if event.head is Head.TUPLE else (event,)) for event in node.args]
     for event in events:
         condition(compiler, event)
-    return compiler(Formula(Head.EXPECTATION, (indicator(events[0]), *events[1:])))
+    general = compiler(Formula(Head.EXPECTATION, (indicator(events[0]), *events[1:])))
+    event = node.args[0]
+    if len(events) > 1 or event.head is not Head.RELATION or event.name[0] not in "<>":
+        return general
+    random = compiler.letters.random
+    side = int(event.args[1].name in random)
+    variable, bound = event.args[side], event.args[1 - side]
+    if variable.head is not Head.SYMBOL or variable.name not in random or _without_means(bound).symbols & random:
+        return general
+    return _tail(compiler, variable.name, bound, (event.name[0] == "<") != bool(side), general)
 
 
-def density_of(point: Formula, distribution: Formula) -> Formula:
-    """Zero outside the support, and undefined for parameters that make no distribution."""
-    row, parameters = DISTRIBUTIONS[distribution.name], distribution.args
-    if len(parameters) != len(row.parameters):
-        raise Unsettled(f"the {row.name} distribution has {len(row.parameters)} parameters")
-    lower, upper = row.support(*parameters)
-    within = [
-        relation(*pair) for pair in ((lower, "<=", point), (point, "<=", upper)) if not any(map(is_infinite, pair[::2]))
-    ]
-    density = indicator(Formula(Head.AND, tuple(within)), row.density(point, *parameters))
-    return Formula(Head.CASES, (density, Formula(Head.AND, row.requires(*parameters))))
+def _tail(compiler: Compiler, name: str, bound: Formula, is_lower: bool, general: Code) -> Code:
+    """Pr(X < c) or Pr(X > c) by the distribution function, where the law has one in closed form."""
+
+    @cache
+    def code(law: Formula | None) -> Code:
+        row = DISTRIBUTIONS[law.name] if law else None
+        if law is None or row is None or row.cumulative is None or law.symbols & compiler.letters.random:
+            return general
+        below = row.cumulative(bound, *law.args)
+        return compiler(
+            Formula(
+                Head.CASES, (below if is_lower else subtract(ONE, below), Formula(Head.AND, row.requires(*law.args)))
+            )
+        )
+
+    return lambda scope: code(scope[name, "law"].distribution)(scope)
 
 
 RULES: dict[Head, Rule] = {

@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 
 from derivations.checking.premises.dependence import bare_nodes
 from derivations.checking.premises.notation import is_capital
-from derivations.checking.structure import EXPECTATIONS, ITERATED, ZERO, is_equation, letter_of, nodes, rewrite
+from derivations.checking.structure import (
+    EXPECTATIONS,
+    ITERATED,
+    ZERO,
+    is_equation,
+    letter_of,
+    nodes,
+    rewrite,
+    symbols_of,
+)
 from derivations.formula.tree import Formula, Head
 
 _USUAL_CONSTANTS = frozenset({"a", "b", "c", "k", "n", "C", "K", "N"})
@@ -22,6 +31,10 @@ class Chance:
     variances: dict[str, tuple[Formula, Formula]] = field(default_factory=dict)
     positive: set[str] = field(default_factory=set)
     events: frozenset[str] = frozenset()
+
+    @property
+    def parameters(self) -> frozenset[str]:
+        return symbols_of(law for laws in self.laws.values() for _, law in laws)
 
     def absorb(self, fact: Formula) -> bool:
         """Take note of an assumption, if every instance will honour it by construction."""

@@ -1,10 +1,15 @@
 """What a formula takes for granted: that indices are integers, and lie in the range that the sums run over."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 
+from derivations.checking.premises.chance import Chance
 from derivations.checking.premises.conventions import scalar_names
+from derivations.checking.premises.notation import is_capital
 from derivations.checking.structure import ITERATED, ONE, ZERO, is_call, is_infinite, nodes, symbols_of
 from derivations.formula.tree import Formula, Head, add, relation, symbol
+
+_UNIT_VECTOR = re.compile(r"\\hat\{\\(mathbf|boldsymbol|vec)|\\(mathbf|boldsymbol|vec)\{(\\hat|[eijk]\})")
 
 
 def _counts(node: Formula) -> Sequence[Formula]:
@@ -51,3 +56,28 @@ def implied_conditions(statement: Formula, numbers: Mapping[Formula, str]) -> li
             conditions += [] if is_infinite(lower) else [relation(lower, "<=", symbol(name))]
             conditions += [] if is_infinite(upper) or not ranges else [relation(symbol(name), "<=", upper)]
     return conditions
+
+
+def unspoken_ties(
+    statement: Formula,
+    chance: Chance,
+    declared: Collection[Formula],
+    atoms: Collection[Formula],
+    equations: Sequence[Formula],
+) -> list[str]:
+    """Notation that usually says more of a letter than the assumptions do. Each reason forbids a refutation."""
+    every, doubts = list(statement.walk()), []
+    if not any(is_call(node, "transpose") for node in every):
+        units = (
+            name for name in sorted(statement.symbols) if _UNIT_VECTOR.match(name) and symbol(name) not in declared
+        )
+        doubts += [f"${name}$ may be a unit vector" for name in units]
+    if chance.random:
+        values = symbols_of(part for node in every if node.head is not Head.AT for part in node.bound)
+        values |= {node.args[0].name for node in every if node.head is Head.INDEXED}
+        lawless = sorted(chance.random - chance.laws.keys())
+        doubts += [f"the law of ${name}$ is not stated" for name in lawless if name.lower() in values - chance.random]
+    if any(atom.has(Head.DERIVATIVE, Head.PRIME) for atom in atoms):
+        constants = sorted(filter(is_capital, statement.symbols - symbols_of(equations)))
+        doubts += [f"${name}$ may be a constant of integration" for name in constants]
+    return doubts

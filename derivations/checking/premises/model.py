@@ -9,7 +9,7 @@ from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.premises.chance import chance_of
 from derivations.checking.premises.conventions import Ranges, scalar_names, up_to_constant, without_double_signs
 from derivations.checking.premises.definitions import unfold
-from derivations.checking.premises.implied import counting_letters, implied_conditions
+from derivations.checking.premises.implied import counting_letters, implied_conditions, unspoken_ties
 from derivations.checking.premises.notation import is_bold
 from derivations.checking.premises.properties import Recurrence, recurrence_of, trait_of
 from derivations.checking.premises.rewriting import is_unknown_quantity, replace_term
@@ -101,6 +101,13 @@ class Model:
         self.statement, *facts = formulas
         self.formulas = formulas
         self.dimensions = [size for shape in self.shapes.values() for size in shape]
+        if (
+            self._shapes
+            and not self.shapes
+            and constant("identity") in nodes(formulas)
+            and not statement.has(Head.MATRIX)
+        ):
+            self.dimensions = [self._shapes.free_size]
         self.numbers = {fact.args[0]: fact.args[1].name for fact in facts if _is_number_set(fact)}
         self.is_complex = "C" in self.numbers.values() or constant("i") in nodes(formulas)
         self._sort(facts)
@@ -109,7 +116,13 @@ class Model:
             implied_conditions(self.statement, self.numbers),
         )
         arrays = frozenset(self._shapes.letters.values() if self._shapes else ())
-        self.letters = Letters(arrays, arrays & frozenset(self.shapes), bool(self._shapes), self.chance.random)
+        self.letters = Letters(
+            arrays, arrays & frozenset(self.shapes), bool(self._shapes), self.chance.random, self.chance.parameters
+        )
+        self._refuse_hidden_dependence()
+        self.doubts += unspoken_ties(
+            self.statement, self.chance, self.numbers.keys(), self.atoms.keys(), self.equations
+        )
 
     def prepare(self, formula: Formula) -> Formula:
         """Any formula in the claim's letters, in the form that the model's points give a value to."""
@@ -131,6 +144,18 @@ class Model:
             variables = () if node.head in (Head.DERIVATIVE, Head.AT) else varied(node)
             if any(variable.name in self.shapes or is_bold(variable.name) for variable in variables):
                 raise Unsettled(f"a {node.head.replace('_', ' ')} over a vector is not evaluated")
+
+    def _refuse_hidden_dependence(self) -> None:
+        """A law or a recurrence makes a value depend on letters that its formula does not show."""
+        fixed = symbols_of(value for _, value in (*self.chance.means.values(), *self.chance.variances.values()))
+        fixed -= symbols_of(subject for subject, _ in (*self.chance.means.values(), *self.chance.variances.values()))
+        built = self.chance.random | symbols_of(rule.equation.args[0].args[0] for rule in self.recurrences.values())
+        for rule in self.recurrences.values():
+            fixed |= symbols_of([rule.equation, *rule.first_terms.values()]) - {rule.index}
+        for node in self.statement.walk():
+            hidden = fixed | self.chance.parameters if node.head is Head.DERIVATIVE else fixed
+            if symbols_of(varied(node)) & hidden and node.args[0].symbols & built:
+                raise Unsettled("it varies a parameter of a law or of a recurrence")
 
     def _with_atoms(self, statement: Formula, facts: list[Formula]) -> tuple[Formula, list[Formula]]:
         """Where equations tie values such as g'(w) together and the claim needs no others, each is a variable."""
@@ -168,7 +193,9 @@ class Model:
             if Head.VARIANCE in (side.head for side in fact.args):
                 self._condition(relation(ZERO, "<", fact.args[fact.args[0].head is Head.VARIANCE]))
             return True
-        if traits := trait_of(fact, frozenset(self.shapes)):
+        if (traits := trait_of(fact, frozenset(self.shapes))) and fact.symbols.isdisjoint(
+            self.chance.random - self.shapes.keys()
+        ):
             for letter, trait in traits:
                 self.traits.setdefault(letter, set()).add(trait)
             return True

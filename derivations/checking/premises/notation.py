@@ -32,7 +32,7 @@ def is_capital(name: str) -> bool:
 
 def with_conventions(formulas: list[Formula]) -> list[Formula]:
     """The statement comes first, and the assumptions after it."""
-    formulas = _with_imaginary_units(formulas)
+    formulas = _with_identity(_with_imaginary_units(formulas))
     bases = {node.args[0].name for node in nodes(formulas) if node.head is Head.INDEXED} - {""}
     if bases:
         formulas = _with_components(_with_numbered_terms(formulas, bases), bases)
@@ -51,6 +51,21 @@ def _with_imaginary_units(formulas: list[Formula]) -> list[Formula]:
     if not units:
         return formulas
     return [formula.substitute(units) for k, formula in enumerate(formulas) if k == 0 or unit(formula) not in units]
+
+
+def _with_identity(formulas: list[Formula]) -> list[Formula]:
+    """To say that I is n × n gives the size of the identity."""
+    for fact in formulas[1:]:
+        if (
+            fact.head is Head.MEMBER
+            and fact.args[0].name in ("I", r"\mathbf{I}")
+            and fact.args[1].head is Head.NUMBER_SET
+        ):
+            sizes = fact.args[1].args
+            if len(sizes) == 2 and sizes[0] == sizes[1]:
+                identity = {fact.args[0].name: Formula(Head.INDEXED, (constant("identity"), sizes[0]))}
+                return [formula.substitute(identity) for formula in formulas if formula is not fact]
+    return formulas
 
 
 def _with_numbered_terms(formulas: list[Formula], bases: set[str]) -> list[Formula]:

@@ -18,7 +18,9 @@ def trait_of(fact: Formula, arrays: frozenset[str]) -> list[tuple[str, str]]:
         (fact.args[0], fact.name, fact.args[1]),
         (fact.args[1], _mirrored(fact.name), fact.args[0]),
     ):
-        if name == "=" and (found := _matrix_trait(left, right, arrays) or _parity(left, right)):
+        if name == "=" and (
+            found := _matrix_trait(left, right, arrays) or _parity(left, right) or _symmetry(left, right)
+        ):
             return [found]
         is_general = left.head is Head.APPLY and all(argument.head is Head.SYMBOL for argument in left.args[1:])
         if is_general and name in (">", ">=", "!=") and right == ZERO and (letter := letter_of(left)):
@@ -60,6 +62,12 @@ def _parity(left: Formula, right: Formula) -> tuple[str, str] | None:
     if left != value.with_args(value.args[0], negate(value.args[1])):
         return None
     return value.args[0].name, "even" if value is right else "odd"
+
+
+def _symmetry(left: Formula, right: Formula) -> tuple[str, str] | None:
+    is_entry = left.head is Head.INDEXED and len(left.args) == 3 and all(arg.head is Head.SYMBOL for arg in left.args)
+    is_mirrored = is_entry and left != right and right == left.with_args(left.args[0], *left.args[:0:-1])
+    return (left.args[0].name, "symmetric") if is_mirrored else None
 
 
 def _offset(index: Formula, name: str) -> int | None:

@@ -35,6 +35,8 @@ def has_arrays(formulas: Sequence[Formula]) -> bool:
             return node.name in ("matrix", "vector", *SQUARE_PROPERTIES)
         if node.head is Head.NUMBER_SET:
             return bool(node.args)
+        if node.head is Head.INDEXED:
+            return node.args[0].head in (Head.MULTIPLY, Head.ADD, Head.POWER)
         if node.head is Head.CONSTANT:
             return node.name == "identity"
         return node.head in (Head.MATRIX, Head.TUPLE) or is_call(node, *_ARRAY_FUNCTIONS)
@@ -65,7 +67,7 @@ class Shapes:
             for formula in formulas:
                 self.shape(formula)
         sizes = sorted((self._bare - self._shapes.keys()) & SIZE_LETTERS - {"p"})
-        self._free = Formula(Head.SYMBOL, name=sizes[0]) if sizes else DIMENSION
+        self.free_size = Formula(Head.SYMBOL, name=sizes[0]) if sizes else DIMENSION
         if len(sizes) > 1 and any(
             isinstance(self._find(size), int) for shape in self._shapes.values() for size in shape
         ):
@@ -79,7 +81,7 @@ class Shapes:
 
     def _size(self, size: Size) -> Formula:
         found = self._find(size)
-        return self._free if isinstance(found, int) else found
+        return self.free_size if isinstance(found, int) else found
 
     def _find(self, size: Size) -> Size:
         while isinstance(size, int) and size in self._links:
@@ -173,8 +175,8 @@ class Shapes:
 
     def _of_indexed(self, node: Formula) -> Shape | None:
         base = node.args[0]
-        if base.head is not Head.SYMBOL and len(node.args) == 3:
-            self._promote(base, capitals_only=True)
+        if base.head is not Head.SYMBOL:
+            self._promote(base, len(node.args) == 2)
         if (whole := self.shape(base)) is None:
             return self._shapes.get(key_of(node))
         for index, size in zip(node.args[1:], whole, strict=False):

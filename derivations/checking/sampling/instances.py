@@ -159,7 +159,12 @@ class Instances:
         letter = node.args[0].name
         if key in self.model.recurrences:
             return self._recurrent(self.model.recurrences[key], letter, point, this)
-        if letter in self._decaying and key not in self.model.shapes and key not in self.model.term_conditions:
+        if (
+            letter in self._decaying
+            and key not in self.model.shapes
+            and key not in self.model.term_conditions
+            and letter not in self.model.traits
+        ):
             scale, ratio = dice(this.number, key).sample(range(2, 7), 2)
             rule = f"{scale}/{ratio + 6}^|k|" if len(node.args) == 2 else f"{scale}/{ratio + 6}^(|j|+2|k|+…)"
 
@@ -173,7 +178,11 @@ class Instances:
     def _conditioned(self, key: str, letter: str, point: Scope, this: Round) -> Terms:
         conditions = self.model.term_conditions.get(key, [])
 
+        is_symmetric = "symmetric" in self.model.traits.get(letter, ()) and key not in self.model.shapes
+
         def make(indices: Indices) -> Value:
+            if is_symmetric and indices != tuple(sorted(indices)):
+                return terms.entry(tuple(sorted(indices)))
             random = dice(this.number, key, indices)
             for attempt in range(_ATTEMPTS):
                 entry = partial(self._entry, letter, random, this, attempt)

@@ -45,6 +45,7 @@ class Tabulated:
     make: Callable[[Indices, Table], list[Value]]
     known: dict[Indices, tuple[Table, list[Value]]] = field(default_factory=dict)
     is_discrete = True
+    distribution = None
 
     def read(self, scope: Scope, indices: Indices) -> Value:
         if indices not in self.known:
@@ -115,7 +116,7 @@ class Draw:
             ]
             return sum((quantity.at(numbers.lift(j)) * weight for j, weight in enumerate(weights)), numbers.lift(0))
         density, lower, upper = (
-            compiler.variant(in_sum=True)(columns.density),
+            compiler.variant(in_sum=True).metered(columns.density),
             compiler(columns.lower),
             compiler(columns.upper),
         )
@@ -138,6 +139,11 @@ class Distributed:
     has_random_parameters: bool
     is_generic: bool = False  # the law is our choice, and so belongs in a counterexample
     known: dict[Indices, Draw] = field(default_factory=dict)
+
+    @property
+    def distribution(self) -> Formula | None:
+        """Of the letter itself, without an index."""
+        return next((law for subject, law in self.laws if subject.head is Head.SYMBOL), None)
 
     @property
     def is_discrete(self) -> bool:

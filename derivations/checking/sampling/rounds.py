@@ -35,8 +35,10 @@ _MODERATE = (
     Kind.SPECIAL,
     Kind.SIGNED,
 )
+_BOLDER = (Kind.SPECIAL, Kind.LARGE, Kind.SPECIAL, Kind.MENTIONED, Kind.SPECIAL, Kind.SIGNED, Kind.LARGE)
 _RETRIES = (Kind.SIGNED, Kind.SMALL, Kind.POSITIVE, Kind.SPECIAL, Kind.LARGE, Kind.MENTIONED, Kind.SCALED)
 _SPECIAL = [fmpq(0), fmpq(1), fmpq(-1), fmpq(0), fmpq(1), fmpq(2), fmpq(1, 2), fmpq(-2), fmpq(-1, 2), fmpq(3)]
+_EXPONENTS = (-400, -40, -12, -6, -3, -2, -1, 1, 2, 2, 3, 4, 6, 9, 15, 40, 400)
 _FIRST_COUNTS = (2, 3, 1, 4, 0, 5, 2, 3, 1, 6, 0, 7, 8, 9, 10, 11, 12)
 SIMPLEST = [fmpq(p, q) for p, q in ((1, 1), (0, 1), (2, 1), (-1, 1), (1, 2), (3, 1), (-2, 1), (-1, 2), (4, 1), (1, 4))]
 SIMPLEST += [fmpq(p, q) for p, q in ((3, 4), (3, 2), (5, 1), (-3, 1), (1, 10), (9, 10), (10, 1), (-10, 1), (100, 1))]
@@ -52,11 +54,14 @@ class Round:
     number: int
     is_moderate: bool = False
     mentioned: Sequence[Value] = ()
+    is_small: bool = False  # a second try, for constraints such as a + b + c = 1
 
     @property
     def kind(self) -> Kind:
+        if self.is_small:
+            return Kind.SMALL
         if self.is_moderate:
-            return _MODERATE[self.number % len(_MODERATE)]
+            return _MODERATE[self.number] if self.number < len(_MODERATE) else _BOLDER[self.number % len(_BOLDER)]
         return _OPENING[self.number] if self.number < len(_OPENING) else _CYCLE[self.number % len(_CYCLE)]
 
     def kind_on(self, attempt: int) -> Kind:
@@ -68,9 +73,13 @@ class Round:
         value = self._unbounded(random, kind, position if attempt == 0 else None)
         is_within = (lower is None or lower <= value) and (upper is None or value <= upper)
         if lower is not None and upper is not None:
+            if kind is Kind.SPECIAL and position == attempt == 0 and self.number < 12:
+                return lower if self.number == 6 else upper
             if is_within and kind in (Kind.SPECIAL, Kind.MENTIONED) and random.random() < 0.6:
                 return value
             return lower + (upper - lower) * self._share(random, kind)
+        if kind is Kind.SPECIAL and self.number == 6 and attempt == 0:
+            return lower if lower is not None else upper if upper is not None else value
         if is_within and (kind not in (Kind.SPECIAL, Kind.SCALED, Kind.SMALL) or random.random() < 0.5):
             return value
         return lower + abs(value) if lower is not None else upper - abs(value) if upper is not None else value
@@ -91,13 +100,15 @@ class Round:
                     sign = -1 if (self.number // 2 if self.number < 8 else self.number // 4) >> position % 6 & 1 else 1
                 return sign * (random.choice((0, 0, 1, 2) if self.is_moderate else (0, 0, 0, 1, 1, 2, 3, 5)) + fraction)
             case Kind.LARGE:
-                return (1 if self.number < 8 else sign) * (random.randrange(4, 30) + fraction)
+                return (1 if self.number < 11 else sign) * (random.randrange(4, 30) + fraction)
             case Kind.SCALED:
-                exponent = random.choice((-12, -6, -3, -2, -1, 1, 2, 2, 3, 4, 6, 9, 15))
+                exponent = random.choice(_EXPONENTS)
                 return sign * (1 + fraction) * fmpq(10) ** exponent
             case Kind.MENTIONED if self.mentioned:
                 value = random.choice(self.mentioned)
-                return sign * random.choice((value, value, 2 * value, value / 2, value + fraction, 1 / value))
+                return (1 if self.number < 12 else sign) * random.choice(
+                    (value, value, 2 * value, value / 2, value + fraction, 1 / value)
+                )
         return random.choice(_SPECIAL)
 
     def _share(self, random: Random, kind: Kind) -> Value:

@@ -1,7 +1,7 @@
 """The points of a claim's domain, in a fixed order."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from flint import fmpq
@@ -49,7 +49,7 @@ class Sampler:
         self.compiler = compiler_for(self.numbers, model.letters)
         every = list(nodes(model.formulas))
         self.is_costly = bool(model.chance.laws) or any(n.head is Head.INVERSE or is_analytic_work(n) for n in every)
-        self._mentioned = sorted(_mentioned(every))
+        self._mentioned = sorted(n for n in _mentioned(every) if not self.is_costly or 1 < 100 * n < 10_000)
         self._variables = Variables(model, self.compiler, self.is_costly)
         self.variables = self._variables.names
         self._instances = Instances(model, self.compiler)
@@ -69,6 +69,11 @@ class Sampler:
         return self._failure or self._variables.failure
 
     @property
+    def counts(self) -> frozenset[str]:
+        """The variables that bound a sum or a product."""
+        return self._variables.counts.intersection(self.variables) - self._variables.sizes
+
+    @property
     def integers(self) -> frozenset[str]:
         return self._variables.integers
 
@@ -79,7 +84,9 @@ class Sampler:
         for number in range(max(count * _ROUNDS_FOR_EACH_POINT, _HOPELESS_ROUNDS)):
             if found == count or (number == _HOPELESS_ROUNDS and not found):
                 break
-            if (point := self.point(Round(number, self.is_costly, self._mentioned))) is not None:
+            this = Round(number, self.is_costly, self._mentioned)
+            point = self.point(this) or (self.point(replace(this, is_small=True)) if self._constraints else None)
+            if point is not None:
                 found += 1
                 yield point
         if not found and (self._variables.relax() or self._drop_equations()):

@@ -134,14 +134,15 @@ class Variables:
         for attempt in range(_ATTEMPTS):
             if name in self._options and attempt < _ATTEMPTS // 2:
                 scope[name] = random.choice(self._options[name])(scope)
+            elif this.kind is Kind.SPECIAL and position and attempt == 0 and random.random() < 0.4:
+                sign = 1 if name in self.integers else random.choice((1, 1, -1))
+                scope[name] = sign * self.compiler.numbers.re(scope[self.names[position - 1]])
             elif name in self.integers:
                 scope[name] = fmpq(self._integer(position, attempt, (lower, upper), this, random))
             elif self._sets.get(name) == "C":
                 # Eighths are exact as balls.
                 parts = (this.real(random, 2 * position + k, attempt, None, None) for k in (0, 1))
                 scope[name] = acb(*(arb((part * 8).ceil()) / 8 for part in parts))
-            elif this.kind is Kind.SPECIAL and position and attempt == 0 and random.random() < 0.3:
-                scope[name] = random.choice((1, 1, -1)) * self.compiler.numbers.re(scope[self.names[position - 1]])
             else:
                 scope[name] = this.real(random, position, attempt, lower, upper)
             if self.passes(name, scope):
