@@ -84,7 +84,10 @@ def _at(point: Mapping[str, str]) -> str:
 
 
 def _assigned(name: str, value: str) -> str:
-    return f"${name} = {value}$" if re.fullmatch(r"[-\d./]+", value) else f"${name}$ = {_value(value)}"
+    """A number or a polynomial is typeset. Any other value is in words, or in a notation that LaTeX would garble."""
+    if re.fullmatch(r"(?:[-+\d./ ]|\^\d(?!\d)|[a-z](?![a-z]))+", value):
+        return f"${name} = {value}$"
+    return f"${name}$ = {_value(value)}"
 
 
 def _value(text: str) -> str:

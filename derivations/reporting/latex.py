@@ -3,6 +3,7 @@
 import re
 
 _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+_ATOM = r"[A-Za-z0-9]|\\(?:alpha|beta|gamma|delta|epsilon|theta|lambda|mu|pi|sigma|tau|omega|partial|infty|top)"
 _TOKEN = re.compile(r"\\(?:begin|end)\{[A-Za-z*]+\}|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _LAYOUTS = {
     **dict.fromkeys(("align", "alignat", "alignedat", "flalign", "split", "eqnarray", "IEEEeqnarray"), "aligned"),
@@ -35,6 +36,13 @@ _REWRITES = [
     )
 ]
 _WORDS = re.compile(rf"(\\text(?:bf|it|sf|tt)?)\s*({_BRACED})")
+_LONE_ARGUMENTS = [
+    re.compile(rf"({before})\{{({_ATOM})\}}")
+    for before in (
+        rf"\\[dt]?frac{_BRACED}",
+        r"\\[dt]?frac|[_^]|\\(?:sqrt|bar|hat|tilde|dot|vec|math(?:bb|bf|cal|rm)|boldsymbol)",
+    )
+]
 
 
 def tidy(latex: str) -> str:
@@ -96,4 +104,12 @@ def for_github(latex: str) -> str:
     # Words keep their signs, in a full-width form that means nothing to Markdown.
     latex = _WORDS.sub(lambda words: words[0].translate(str.maketrans("|<>", "｜＜＞")), latex)
     latex = re.sub(r"(?<=\\begin\{array\})\{[^{}]*\}", lambda columns: columns[0].replace("|", ""), latex)
-    return "".join(spelt.get(token, token) for token in _TOKEN.findall(latex)).strip()
+    latex = "".join(spelt.get(token, token) for token in _TOKEN.findall(latex))
+    return " ".join(_without_needless_braces(latex).split())
+
+
+def _without_needless_braces(latex: str) -> str:
+    """GitHub charges a page for each of its braces."""
+    for pattern in _LONE_ARGUMENTS:
+        latex = pattern.sub(lambda lone: f"{lone[1]} {lone[2]} ", latex)
+    return re.sub(r"(\\[A-Za-z]+ (?=[A-Za-z]))|(\\text\w*\{[^{}]*\})|(?<=[_^]) | +(?=[_^{}])", r"\1\2", latex)

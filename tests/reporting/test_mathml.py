@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from derivations.reporting.latex import for_github, tidy
-from derivations.reporting.markdown import prose
+from derivations.reporting.markdown import display, prose, within_budget
 from derivations.reporting.mathml import typeset
 
 
@@ -77,7 +77,7 @@ def test_no_formula_brings_markup_of_its_own(latex):
 
 def test_github_gets_no_macro_that_it_refuses_and_no_bar():
     written = for_github(r"\operatorname{sgn} |x| < \|y\| \phantom{0}")
-    assert written == r"\mathop{\mathrm{sgn}}\nolimits  \vert x\vert  \lt  \Vert y\Vert  {}"
+    assert written == r"\mathop{\mathrm{sgn}}\nolimits \vert x\vert \lt \Vert y\Vert{}"
 
 
 @pytest.mark.parametrize(
@@ -92,3 +92,20 @@ def test_github_gets_no_macro_that_it_refuses_and_no_bar():
 )
 def test_prose_stays_prose_in_markdown(words, written):
     assert prose(words) == written
+
+
+def test_github_gets_no_needless_brace():
+    written = for_github(r"\frac{1}{\pi}x_{i}^{2} \mathbb{E}y \frac{a+b}{n} x^{10} \text{if }")
+    assert written == r"\frac 1 \pi x_i^2 \mathbb E y \frac{a+b} n x^{10} \text{if }"
+
+
+def test_a_page_within_githubs_budget_is_left_alone():
+    page = prose("$x$ " * 2000)
+    assert within_budget(page) == page
+
+
+def test_past_the_budget_simple_formulas_become_text_and_displays_are_served_first():
+    simple, root = prose(r"$\sigma_{w}^{2} < 2ab$"), prose(r"$\sqrt{2n}$")
+    lines = within_budget("\n".join([simple, *[root] * 1000, display(r"\sqrt{2n}")])).splitlines()
+    assert lines[0] == r"*σ*<sub>*w*</sub><sup>2</sup> \< 2*ab*"
+    assert lines[999:] == [root, r"`\sqrt{2n}`", "```math", r"\sqrt{2n}", "```"]

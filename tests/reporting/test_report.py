@@ -47,7 +47,7 @@ def test_the_markdown_parses_as_meant(files):
     assert "(a+b)^2 = a^2 + b^2\n" in formulas
     assert not re.search(r"\\operatorname|&=&", "".join(formulas))
     page = parser.render(files["report.md"])
-    assert r"$<code>\vert D\vert  = 1/4</code>$</td>" in page
+    assert r"$<code>\vert D\vert = 1/4</code>$</td>" in page
     assert "a_i is *not* emphasis" in page
 
 
