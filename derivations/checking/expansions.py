@@ -21,6 +21,7 @@ from derivations.verdict import Agreement, Counterexample, Evidence, Obstacle
 _POINTS = 3
 _WORK = 200_000
 _DEPTHS = (40, 80)  # the small quantity is 2^-depth
+_DIGITS = 12  # a coefficient that is off by less than 2^-40 could pass
 _FINE_PRECISION = 2048
 _UNCLEAR = Obstacle("it leaves terms out, and no reading of them could be checked")
 
@@ -75,6 +76,20 @@ def _filled(side: Formula, chosen: Formula | None = None, extra: Formula = ZERO)
     return rewrite(side, rule)
 
 
+def _row(side: Formula) -> tuple[Formula, ...]:
+    """The written terms, each with any factor that stands outside the whole row."""
+    if _tail(side) is not None:
+        return side.args[:-1]
+    factors = (
+        side.args if side.head in (Head.MULTIPLY, Head.NEGATE) else side.args[:1] if side.head is Head.DIVIDE else ()
+    )
+    return tuple(
+        side.with_args(*side.args[:k], term, *side.args[k + 1 :])
+        for k, factor in enumerate(factors)
+        for term in _row(factor)
+    )
+
+
 def _remainders(side: Formula) -> Iterator[_Remainder]:
     for node in side.walk():
         if (tail := _tail(node)) is not None:
@@ -104,8 +119,7 @@ class _Expansion:
         open_sides = [k for k, side in enumerate(self.statement.args) if side.has(Head.DOTS, Head.ORDER)]
         side = self.statement.args[open_sides[0]]
         # Only one plain row of terms, against a side that is complete, is understood well enough to be refuted.
-        is_row = len(self.remainders) == 1 and _tail(side) is not None
-        self._terms = side.args[:-1] if is_row else ()
+        self._terms = _row(side) if len(self.remainders) == 1 else ()
         self._other = self.written[1 - open_sides[0]]
         self._has_dots = self.statement.has(Head.DOTS)
 
@@ -118,7 +132,7 @@ class _Expansion:
         for approach in self._approaches():
             verdicts = [self._fits(approach, point) for point in self.points]
             if all(verdicts):
-                return Agreement(len(verdicts), 3 * _DEPTHS[0] // 10)
+                return Agreement(len(verdicts), _DIGITS)
             if verdicts == [False] * len(verdicts) and self._is_meant(approach, self.points[0]):
                 refuting = refuting or approach
         return self._counterexample(refuting) if refuting else None
@@ -215,6 +229,8 @@ class _Expansion:
             return False
         found = [self._order(formula, approach, point) for formula in (*self._terms, self._residual)]
         *orders, residual = (order for order in found if order is not None) if None not in found else (0.0, 0.0)
+        if self._has_dots and not any(abs(residual - order) < 0.01 for order in orders):
+            return False  # no written term is wrong: one is missing, and the dots may stand for it
         return residual > orders[0] + 0.1 and all(later > earlier + 0.1 for earlier, later in pairwise(orders))
 
     def _counterexample(self, approach: _Approach) -> Counterexample | None:

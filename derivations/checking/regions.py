@@ -60,7 +60,14 @@ def where_it_holds(claim: Claim) -> Region | None:
         found = next((c for c in islice(conditions, _MOST_CHECKS) if _holds_under(claim, c)), None)
     except NoValue:
         return None
-    return Region(to_latex(found)) if found else None
+    return Region(_spelt(found)) if found else None
+
+
+def _spelt(condition: Formula) -> str:
+    first, second, *_ = condition.args
+    if condition.head is Head.AND and first.args[1] == second.args[0]:
+        return to_latex(first) + to_latex(second).removeprefix(to_latex(second.args[0]))
+    return to_latex(condition)
 
 
 def _ranked(search: Search, trials: Sequence[Trial], conditions: Sequence[Formula]) -> Iterator[Formula]:

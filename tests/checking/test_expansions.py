@@ -33,6 +33,7 @@ def test_right_terms_are_supported(latex):
         r"\cos x = 1 - \frac{x^2}{2} + \frac{x^4}{12} + \cdots",
         r"\sin x = x - \frac{x^3}{3} + O(x^5)",
         r"\sin x = x + O(x^4)",
+        r"\tan x = x\left(1 + \frac{x^2}{3} + \frac{x^4}{15} + \cdots\right)",
         r"\sin x = x + o(x^3)",
         r"\sum_{k=0}^\infty \frac{(-x)^k}{k!} = 1 - x + \frac{x^2}{2} + \frac{x^3}{6} + \cdots",
     ],
@@ -44,6 +45,7 @@ def test_wrong_term_is_refuted(latex):
 @pytest.mark.parametrize(
     "latex",
     [
+        r"(x + 1)^4 = 1 + x^4 + \cdots",
         r"e^{x+y} = 1 + x + \cdots",
         r"\frac{x}{2} = \sin x - \frac{\sin 2x}{2} + \cdots",
         r"e = 2 + \frac{1}{2} + \cdots",

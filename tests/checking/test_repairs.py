@@ -69,7 +69,9 @@ def test_every_flipped_sign_and_raised_digit_has_a_strong_repair(left, right):
             assert not repair.weak
 
 
-@pytest.mark.parametrize("latex", ["x + x = 2x + y", "x + 1 = x + 2", r"\int_0^1 x^6\,dx = \frac{5}{13}"])
+@pytest.mark.parametrize(
+    "latex", [r"\sin^2 x + \cos^2 x = 1 + \sqrt{y^2 + 7}", "x + 1 = x + 2", r"\int_0^1 x^6\,dx = \frac{5}{13}"]
+)
 def test_poor_evidence_is_weak(latex):
     assert best(latex).weak
     assert best(latex, one_token=True) is None

@@ -5,17 +5,8 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, islice
 
 from derivations.checking.evaluation.calculus import is_analytic_work
-from derivations.checking.repairs.edits import (
-    Edit,
-    Site,
-    Vocabulary,
-    factors_of,
-    opposite,
-    over,
-    scaled,
-    terms_of,
-    times,
-)
+from derivations.checking.repairs.edits import Edit, Site, Vocabulary
+from derivations.checking.repairs.writing import factors_of, opposite, over, scaled, terms_of, times
 from derivations.checking.structure import ONE, TWO, ZERO
 from derivations.formula.tree import Formula, Head, add, call, constant, multiply, negate, number, power
 

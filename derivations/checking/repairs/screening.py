@@ -1,6 +1,6 @@
 """The cheap test of a candidate side: its value at points where the claim was tried, the failing ones first."""
 
-from flint import acb
+from flint import acb, arb
 
 from derivations.checking.comparison import criterion, decide, holds, last_place
 from derivations.checking.evaluation.arithmetic import Value
@@ -99,7 +99,12 @@ class Screen:
 
     def _by_value(self, side: int, candidate: Formula, k: int) -> bool | None:
         values = self._value(candidate, self._points[k]), self._original(1 - side, k)
-        return holds(self._statement.name, *(values[::-1] if side else values))
+        if values[0] is None or values[1] is None:
+            return None
+        verdict = holds(self._statement.name, *(values[::-1] if side else values))
+        if verdict is None and self.sampler.is_costly and all(isinstance(value, arb | acb) for value in values):
+            return acb(values[0]).overlaps(acb(values[1]))  # too rough to say, and there is no second point
+        return verdict
 
     def _as_a_whole(self, side: int, candidate: Formula, k: int) -> bool | None:
         try:

@@ -10,16 +10,18 @@ from derivations.checking.evaluation.calculus import is_analytic_work
 from derivations.checking.evaluation.conditions import ORDERINGS
 from derivations.checking.evaluation.failures import NoValue
 from derivations.checking.judging import judge
-from derivations.checking.repairs.edits import LARGER, ONE_TOKEN, Edit, Site, Vocabulary, sites
+from derivations.checking.repairs.edits import Edit, Site, Vocabulary, sites
 from derivations.checking.repairs.fitting import fitted
+from derivations.checking.repairs.phrases import LARGER
 from derivations.checking.repairs.screening import Screen, with_side, withstands_search
-from derivations.checking.structure import nodes
+from derivations.checking.repairs.tokens import ONE_TOKEN
+from derivations.checking.structure import ZERO, nodes
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, relation, symbol
 from derivations.verdict import Judgement
 
-_LEFT, _WEAK = 3.0, 3.5  # what each adds to the cost of an edit
+_LEFT, _WEAK, _COSTLY = 3.0, 3.5, 2.5  # what each adds to the cost of an edit
 _MOST_SITES = 400
 _MOST_NODES = 120_000  # the candidates' sizes, added up
 _MOST_COSTLY = 60  # candidates that need quadrature or extrapolation of their own, or have dots
@@ -77,7 +79,7 @@ def _side_repairs(claim: Claim, effort: Effort, one_token: bool) -> Iterator[Rep
         if (screen and not screen.passes(side, formula)) or (side, formula) in found:
             continue
         found.add((side, formula))
-        weak = edit.weak or formula == statement.args[1 - side]
+        weak = edit.weak or _is_trivial(formula, statement.args[1 - side])
         if weak and one_token:
             continue
         mended = Claim(with_side(statement, side, formula), claim.assuming)
@@ -86,6 +88,11 @@ def _side_repairs(claim: Claim, effort: Effort, one_token: bool) -> Iterator[Rep
             yield Repair(side, formula, edit.site.node, edit.new, edit.kind, _description(edit), weak, judgement)
         elif screen and (rejected := rejected + 1) == _MOST_REJECTED:
             return
+
+
+def _is_trivial(formula: Formula, other: Formula) -> bool:
+    """A whole side of 0 is telling only opposite a formula that has letters and yet always vanishes."""
+    return formula == other or (formula == ZERO and not other.has(Head.SYMBOL))
 
 
 def _ranked(claim: Claim, screen: Screen | None, one_token: bool) -> list[tuple[int, Edit]]:
@@ -101,7 +108,13 @@ def _ranked(claim: Claim, screen: Screen | None, one_token: bool) -> list[tuple[
     if claim.statement.name in ORDERINGS:
         edits = [(side, replace(edit, weak=True) if _merely_loosens(edit) else edit) for side, edit in edits]
     edits = [(side, edit) for side, edit in edits if not (one_token and edit.weak)]
-    return sorted(edits, key=lambda pair: pair[1].cost + _LEFT * (1 - pair[0]) + _WEAK * pair[1].weak)
+    is_costly = screen is not None and screen.sampler.is_costly and not one_token
+
+    def rank(pair: tuple[int, Edit]) -> float:
+        side, edit = pair
+        return edit.cost + _LEFT * (1 - side) + _WEAK * edit.weak + _COSTLY * (is_costly and _is_under_analysis(edit))
+
+    return sorted(edits, key=rank)
 
 
 def _merely_loosens(edit: Edit) -> bool:

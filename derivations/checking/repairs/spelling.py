@@ -11,6 +11,7 @@ from derivations.formula.tree import Formula, Head, Span, call, symbol
 Splice = tuple[int, int, str]
 _FUNCTION_NAME = re.compile(r"\\(?:operatorname|mathrm|text)\s*\{[A-Za-z]+\}|\\[A-Za-z]+")
 _SIGN_BEFORE = re.compile(r"[-−+](?=(?:[\s&({\[]|\\(?:left|[bB]igg?l?|q?quad|[\\,;! ]))*$)")
+_BARE_ARGUMENT = re.compile(r"(\\sqrt|\\[dt]?(frac|binom)\s*(\w|\\[A-Za-z]+|\{[^{}]*\})?)\s*$")
 _LOOSE = (Head.ADD, Head.NEGATE, Head.PLUS_MINUS, Head.TUPLE, Head.RELATION, Head.AND)
 
 
@@ -32,7 +33,7 @@ def respell(source: str, side_span: Span, repair: Repair) -> list[str]:
 
 def _is_tight(node: Formula) -> bool:
     """Whether its sign follows its first argument, and so takes only the last token of that."""
-    return node.head is Head.POWER or is_call(node, "factorial", "transpose", "adjoint")
+    return node.head in (Head.POWER, Head.INDEXED) or is_call(node, "factorial", "transpose", "adjoint")
 
 
 def _joined(pieces: list[str]) -> str:
@@ -58,7 +59,9 @@ class _Speller:
         if span := self._span(old):
             text, before = self._text(new), self._source[self._side[0] : span[0]].rstrip()
             forms = [text, f"({text})", f"{{{text}}}"]
-            if before.endswith(("^", "_")) and len(text) > 1:
+            if len(text) > 1 and (
+                before.endswith(("^", "_")) or _BARE_ARGUMENT.search(self._source, self._side[0], span[0])
+            ):
                 forms = forms[2:]
             elif self._needs_brackets(new) and not before.endswith(("(", "[")):
                 forms = forms[1:]
@@ -85,7 +88,7 @@ class _Speller:
         elif old.head is Head.NEGATE and old.args[0] is new:
             place = start if text[0] in "-−" else sign.start() if sign else None
             if place is not None:
-                leads = re.search(r"(^|[({\[=&,^_])\s*$", self._source[self._side[0] : place])
+                leads = re.search(r"(^|[-+({\[=&,^_])\s*$", self._source[self._side[0] : place])
                 yield place, place + 1, "" if leads else "+"
         elif old.head is new.head is Head.CALL and old.args == new.args:
             names = _FUNCTION_NAME.match(text), _FUNCTION_NAME.match(to_latex(call(new.name, symbol("x"))))
@@ -103,6 +106,8 @@ class _Speller:
             script = f"^{exponent}" if len(exponent) == 1 else f"^{{{exponent}}}"
             if old.head is Head.CALL and not is_call(old, "sqrt", "abs") and (name := _FUNCTION_NAME.match(text)):
                 yield start + name.end(), start + name.end(), script
+            if old.head in (Head.SYMBOL, Head.CONSTANT, Head.INDEXED, Head.APPLY):
+                yield end, end, script
             if closer := re.match(r"\s*(\\right|\\[bB]igg?r?)?[)\]]", self._source[end : self._side[1]]):
                 yield end + closer.end(), end + closer.end(), script
 
