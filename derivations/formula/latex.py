@@ -10,8 +10,9 @@ from derivations.formula.tree import Formula, Head, number
 
 _CONSTANTS = {"pi": r"\pi", "e": "e", "i": "i", "infinity": r"\infty", "identity": r"\mathbf{I}"}
 _COMMANDS = frozenset(
-    "exp ln max min gcd sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth arg det".split()
+    "exp ln max min gcd sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth arg det".split()  # noqa: SIM905
 )
+_POWERED_BY_NAME = frozenset({"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth"})
 _GREEK_FUNCTIONS = frozenset({"Gamma", "psi", "zeta"})
 _INFIX_CALLS = {"mod": r"\bmod", "cross": r"\times", "hadamard": r"\odot", "kronecker_product": r"\otimes"}
 _POSTFIX_CALLS = {"factorial": "!", "double_factorial": "!!", "transpose": r"^{\top}", "adjoint": r"^{\dagger}"}
@@ -133,6 +134,14 @@ def _call(formula: Formula) -> str:
     return command + _bracketed(_list(arguments))
 
 
+def _power(formula: Formula) -> str:
+    base, exponent = formula.args
+    if base.head is Head.CALL and base.name in _POWERED_BY_NAME and exponent.head is Head.NUMBER:
+        command = "\\" + base.name
+        return f"{command}^{{{exponent.name}}}{to_latex(base).removeprefix(command)}"
+    return f"{_base(base)}^{{{to_latex(exponent)}}}"
+
+
 def _indexed(formula: Formula) -> str:
     base, *indices = formula.args
     if base.head is not Head.SYMBOL:
@@ -246,7 +255,7 @@ _PRINTERS: dict[Head, Callable[[Formula], str]] = {
     Head.PLUS_MINUS: _signed,
     Head.MULTIPLY: _product,
     Head.DIVIDE: lambda f: _fill(r"\frac{#0}{#1}", f),
-    Head.POWER: lambda f: f"{_base(f.args[0])}^{{{to_latex(f.args[1])}}}",
+    Head.POWER: _power,
     Head.CALL: _call,
     Head.APPLY: lambda f: to_latex(f.args[0]) + _bracketed(_list(f.args[1:])),
     Head.PRIME: _prime,

@@ -62,7 +62,7 @@ def _clauses(reader: Reader, syntax: Syntax) -> Formula:
         raise syntax.unreadable("no condition follows")
     if signs <= {"if", r"\forall"}:
         stated = [
-            part for part in parts if is_condition(part) or part is parts[0] or "if" in signs and not names.stem(part)
+            part for part in parts if is_condition(part) or part is parts[0] or ("if" in signs and not names.stem(part))
         ]
         return all_of([reader.condition(part) for part in stated], syntax.span)
     return opaque(

@@ -137,7 +137,7 @@ def _operand(reader: Reader, run: Run) -> Formula | None:
 
 def _ends_operand(items: Sequence[Syntax], place: int) -> bool:
     item = items[place]
-    if any(names.is_operator(earlier, r"\int", r"\sum", r"\prod") for earlier in items[:place][:8]):
+    if any(names.is_operator(earlier, r"\int", r"\sum", r"\prod") for earlier in items[: min(place, 8)]):
         return False
     return is_operator(item) or is_leibniz(item) or item.core.is_a(Kind.SIGN, "|")
 
@@ -196,7 +196,7 @@ def evaluated(reader: Reader, body: Formula, item: Syntax, span: Span | None) ->
     limits = [script for script in (item.subscript, item.superscript) if script]
     stated: list[Formula] = []
     points = []
-    for limit in [part for limit in limits for part in limit.split(Level.COMMA)]:
+    for limit in [part for script in limits for part in script.split(Level.COMMA)]:
         sides = limit.split(Level.RELATION)
         if len(sides) == 2 and limit.parts[1].text == "=":
             stated.append(reader.value(sides[0]))

@@ -82,9 +82,13 @@ def _related(fact: Formula) -> Iterable[tuple[str, str]]:
     if left.head is Head.APPLY and fact.name == "=" and left.args[0].head in (Head.SYMBOL, Head.INDEXED):
         function = left.args[0]
         yield "functions", (function.args[0] if function.head is Head.INDEXED else function).name
-    elif left.head is Head.CALL and fact.name == "=" and left.name in ("digamma", "beta", "zeta"):
-        if all(argument.head is Head.SYMBOL for argument in left.args):
-            yield "functions", {"digamma": r"\psi", "beta": "B", "zeta": r"\zeta"}[left.name]
+    elif (
+        left.head is Head.CALL
+        and fact.name == "="
+        and left.name in ("digamma", "beta", "zeta")
+        and all(argument.head is Head.SYMBOL for argument in left.args)
+    ):
+        yield "functions", {"digamma": r"\psi", "beta": "B", "zeta": r"\zeta"}[left.name]
     if left.head is Head.INDEXED and fact.name == "=":
         yield from (("indices", index.name) for index in left.args[1:] if index.head is Head.SYMBOL)
     for side, other in ((left, right), (right, left)):

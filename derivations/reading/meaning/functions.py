@@ -92,7 +92,7 @@ def _call(reader: Reader, row: Function, item: Syntax, run: Run) -> Formula:
             Ambiguity.INVERSE, row.name, default, words + "the inverse function", words + "the reciprocal"
         ):
             row, script = FUNCTIONS.get(row.inverse) or Function(f"inverse {row.name}", arity=-1), None
-    if row.arity is not None and len(arguments) != row.arity or not arguments:
+    if (row.arity is not None and len(arguments) != row.arity) or not arguments:
         formula = opaque(f"the function {row.name}", arguments, span)
     elif item.primes or (script and script.is_a(Kind.GROUP, "()")):
         order = number(item.primes) if item.primes else reader.value(script or item)
@@ -124,9 +124,13 @@ def _value(reader: Reader, row: Function, item: Syntax, arguments: tuple[Formula
         for base in (2, 10):
             if reader.choose(Ambiguity.LOG_BASE, str(base), False, rf"$\log$ has base {base}", r"$\log$ is natural"):
                 return called("log_base", span, *arguments, number(base))
-    if row.name in _TRIGONOMETRIC and arguments[0].head is Head.NUMBER and float(arguments[0].name) >= 10:
-        if reader.choose(Ambiguity.DEGREES, "", False, "angles are in degrees", "angles are in radians"):
-            return called(row.name, span, scripts.in_degrees(arguments[0], None))
+    if (
+        row.name in _TRIGONOMETRIC
+        and arguments[0].head is Head.NUMBER
+        and float(arguments[0].name) >= 10
+        and reader.choose(Ambiguity.DEGREES, "", False, "angles are in degrees", "angles are in radians")
+    ):
+        return called(row.name, span, scripts.in_degrees(arguments[0], None))
     return called(row.name, span, *arguments)
 
 

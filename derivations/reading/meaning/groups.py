@@ -132,6 +132,8 @@ def command(reader: Reader, item: Syntax) -> Formula:
     text, span = item.text, item.span
     if text == r"\cancelto":
         return reader.value(item.parts[1])
+    if text == r"\vec" and item.parts[0].is_a(Kind.NUMBER, "0"):
+        return Formula(Head.NUMBER, name="0", span=span)
     parts = tuple(map(reader.value, item.parts))
     if text == r"\frac":
         return Formula(Head.DIVIDE, parts, span=span)

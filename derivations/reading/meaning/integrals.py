@@ -61,9 +61,13 @@ def integral(reader: Reader, sign: Syntax, run: Run) -> Formula:
         differentials = reader.values(variables)
     span = run.span_from(sign)
     limits = reader.values([sign.subscript, sign.superscript])
-    if is_plain and sign.core.text != r"\oint" and (sign.subscript or not sign.superscript):
-        if formula := _assembled(integrand, differentials, limits, signs_in(sign), span):
-            return formula
+    if (
+        is_plain
+        and sign.core.text != r"\oint"
+        and (sign.subscript or not sign.superscript)
+        and (formula := _assembled(integrand, differentials, limits, signs_in(sign), span))
+    ):
+        return formula
     what = "an integral" + ("" if variables else " without a differential")
     return opaque(what, (integrand, *differentials, *limits), span)
 

@@ -9,8 +9,12 @@ from derivations.reading.syntax.nodes import Gap, Kind, Level, Syntax
 from derivations.reading.syntax.vocabulary import DOT_ACCENTS
 
 _CONSTANTS = {"e": "e", "i": "i", "j": "i", r"\pi": "pi", "I": "identity", r"\mathbf{I}": "identity"}
-_FUNCTION_LETTERS = frozenset(r"f g F G \phi \varphi \psi \Phi \Psi \Gamma \zeta".split())
-_OFTEN_FUNCTIONS = _FUNCTION_LETTERS | frozenset(r"h u H J L \sigma \delta \ell \chi".split())
+_FUNCTION_LETTERS = frozenset(
+    r"f g F G \phi \varphi \psi \Phi \Psi \Gamma \zeta".split()  # noqa: SIM905
+)
+_OFTEN_FUNCTIONS = _FUNCTION_LETTERS | frozenset(
+    r"h u H J L \sigma \delta \ell \chi".split()  # noqa: SIM905
+)
 
 
 def named(reader: Reader, item: Syntax, run: Run, prefix: Syntax | None = None) -> Formula:
@@ -24,9 +28,8 @@ def named(reader: Reader, item: Syntax, run: Run, prefix: Syntax | None = None) 
     order = _derivative_order(reader, item, base, is_called)
     if order:
         base, script = Formula(Head.PRIME, (base, order), "prime", item.span), None
-    elif script and base.head in (Head.SYMBOL, Head.INDEXED):
-        if label := scripts.labelled_above(reader, base, item):
-            base, script = label, None
+    elif script and base.head in (Head.SYMBOL, Head.INDEXED) and (label := scripts.labelled_above(reader, base, item)):
+        base, script = label, None
     if item.core.text in DOT_ACCENTS:
         base = _dotted(reader, base, item, None if script or item.primes else item.span)
     if item.primes:
@@ -154,7 +157,8 @@ def _is_called(reader: Reader, item: Syntax, base: Formula, following: Syntax | 
         return _is_called_otherwise(reader, item, name, following, content)
     if shape is Shape.SEVERAL:
         return not (
-            content.is_chain(Level.SET) or (key in reader.usage.bare and names.is_bold(name) and following.superscript)
+            (content.is_chain(Level.SET) and content.parts[1].text == r"\bmod")
+            or (key in reader.usage.bare and names.is_bold(name) and following.superscript)
         )
     if following.gap is Gap.SPACE and name not in reader.context.functions:
         return False
@@ -201,11 +205,11 @@ def _is_called_otherwise(reader: Reader, item: Syntax, name: str, following: Syn
     if name in reader.context.variables and shape is not Shape.SYMBOL:
         return False
     is_sample = content.kind is not Kind.RUN and all(node.kind in _SAMPLE_KINDS for node in content.walk())
-    is_sample &= shape is not Shape.SUM or bool(names.letters_in(content) & names.INDEX_LETTERS)
+    is_sample &= shape is not Shape.SUM or bool(names.letters_in(content) & (names.INDEX_LETTERS | reader.usage.summed))
     is_powered = item.superscript is not None and item.superscript.kind in (Kind.NUMBER, Kind.LETTER, Kind.RUN)
     is_function = name in reader.context.functions or name in _FUNCTION_LETTERS or (name.isupper() and len(name) == 1)
     default = is_operator or (name not in _CONSTANTS and (is_sample or (is_function and not is_powered)))
-    if name in _CONSTANTS or is_powered and not default:
+    if name in _CONSTANTS or (is_powered and not default):
         return default
     return reader.choose(Ambiguity.CALL, name, default, f"${name}[…]$ is a call", f"${name}[…]$ is a product")
 
@@ -218,7 +222,15 @@ def arguments_of(reader: Reader, content: Syntax) -> tuple[Formula, ...]:
     if content.kind is Kind.EMPTY:
         return ()
     parts = [part for group in content.split(Level.SEMICOLON) for part in group.split(Level.COMMA)]
-    return tuple(map(reader.value, parts))
+    return tuple(_argument(reader, part) for part in parts)
+
+
+def _argument(reader: Reader, syntax: Syntax) -> Formula:
+    """The a+ of f(a+), a + 0 and a^+ is a limit from one side, not a value."""
+    point, side = names.one_sided(syntax)
+    if side and point.kind is not Kind.EMPTY:
+        return opaque(f"a limit from the {'right' if side == '+' else 'left'}", (reader.value(point),), syntax.span)
+    return reader.value(syntax)
 
 
 def _applied(reader: Reader, function: Formula, script: Syntax | None, first: Syntax, brackets: Syntax) -> Formula:

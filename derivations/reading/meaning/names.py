@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from derivations.reading.syntax.nodes import Kind, Level, Syntax
+from derivations.reading.syntax.nodes import Kind, Level, Syntax, spanning
 from derivations.reading.syntax.vocabulary import ACCENTS, DOT_ACCENTS, NAMES
 
 INDEX_LETTERS = frozenset("ijklmn") | {r"\ell"}
@@ -129,3 +129,22 @@ def without_superscript(item: Syntax) -> Syntax:
     if not (item.subscript or item.primes):
         return item.parts[0]
     return item._replace(parts=(*item.parts[:2], script._replace(kind=Kind.EMPTY, text="", parts=())), start=-1)
+
+
+def one_sided(point: Syntax) -> tuple[Syntax, str]:
+    """The point and the side in a^+, a+, a + 0 and +0."""
+    last = point.parts[0] if point.kind is Kind.SIGNED else point
+    if last.superscript and last.superscript.is_a(Kind.SIGN, "+", "-"):
+        plain = without_superscript(last)
+        return (plain if last is point else point._replace(parts=(plain,), start=-1)), last.superscript.text
+    if point.is_a(Kind.SIGNED, "+", "-") and last.is_a(Kind.NUMBER, "0"):
+        return last, point.text
+    if (
+        point.kind is Kind.SUM
+        and point.parts[-1].text in ("+", "-")
+        and point.parts[-1].parts[0].text in ("", "0")
+        and not point.parts[-1].parts[0].parts
+    ):
+        rest = point.parts[:-1]
+        return (rest[0] if len(rest) == 1 else spanning(Kind.SUM, "", rest)), point.parts[-1].text
+    return point, ""

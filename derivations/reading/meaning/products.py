@@ -4,20 +4,23 @@ from collections.abc import Sequence
 
 from derivations.formula import notation
 from derivations.formula.tree import Formula, Head, Span, symbol
+from derivations.limits import NESTING
 from derivations.reading.context import Ambiguity
 from derivations.reading.meaning import derivatives, dots, integrals, names
 from derivations.reading.meaning.state import Reader, Run, between, called, multiplied, opaque, placed
 from derivations.reading.syntax.nodes import Gap, Kind, Syntax
-from derivations.reading.syntax.vocabulary import ADDITIVE
+from derivations.reading.syntax.vocabulary import ADDITIVE, BIG_OPERATORS
 
 _UNITS = frozenset(
-    "m s g kg mg cm mm km nm ms N J W V A K C F Hz kHz MHz GHz Pa kPa mol rad deg dB eV ft in lb mi h hr sec "
-    "bit bits byte bytes nat nats KB MB GB L mL kJ kW".split()
+    "m s g kg mg cm mm km nm ms N J W V A K C F Hz kHz MHz GHz Pa kPa mol rad deg dB eV ft in lb mi h hr "  # noqa: SIM905
+    "sec bit bits byte bytes nat nats KB MB GB L mL kJ kW".split()
 )
 _MATRIX_PRODUCTS = {r"\odot": "hadamard", r"\otimes": "kronecker_product"}
 
 
 def product(reader: Reader, items: Sequence[Syntax]) -> Formula:
+    if len(items) > NESTING and sum(map(_takes_the_rest, items)) > NESTING:
+        raise items[0].too_deep()
     if any(item.is_a(Kind.SIGN, "/") for item in items):
         items = derivatives.with_slashes_as_fractions(items)
     unit = next((k for k in range(1, len(items)) if _is_unit(items, k)), None)
@@ -27,6 +30,10 @@ def product(reader: Reader, items: Sequence[Syntax]) -> Formula:
         words = symbol(r"\,".join(map(names.spell, items[unit:])))
         return opaque("a quantity with words or a unit", (*parts, words), between(items[0], items[-1]))
     return _Product(reader, Run(items)).read()
+
+
+def _takes_the_rest(item: Syntax) -> bool:
+    return names.is_operator(item, *BIG_OPERATORS) or derivatives.is_operator(item)
 
 
 def _is_unit(items: Sequence[Syntax], place: int) -> bool:
@@ -43,8 +50,7 @@ def _is_unit(items: Sequence[Syntax], place: int) -> bool:
     is_apart = items[place].gap is Gap.SPACE and (len(core.text) > 1 or core.text in _UNITS) and core.text.islower()
     return (
         is_apart
-        or core.kind is Kind.TEXT
-        and core.text[:1] != "["
+        or (core.kind is Kind.TEXT and core.text[:1] != "[")
         or (core.text in _UNITS and before.core.kind is Kind.NUMBER)
     )
 

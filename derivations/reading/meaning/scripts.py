@@ -21,13 +21,22 @@ def decorated(reader: Reader, formula: Formula, item: Syntax, first: Syntax) -> 
         return postfix(formula, item.text, span)
     if below := item.subscript:
         inner = None if item.superscript or item.primes else span
-        if indices := subscripts.entry_indices(reader, below):
+        indices = subscripts.entry_indices(reader, below)
+        if len(indices) == 1 and item.core.text == "()" and _may_be_rising_factorial(reader, formula):
+            formula = opaque("a rising or falling factorial", (formula, *indices), inner)
+        elif indices:
             formula = Formula(Head.INDEXED, (formula, *indices), span=inner)
         else:
             formula = opaque("a labelled expression", (formula, symbol(rf"\square_{{{names.spell(below)}}}")), inner)
     if item.primes:
         formula = _primed_expression(reader, formula, item.primes, None if item.superscript else span)
     return raised(reader, formula, item.superscript, span) if item.superscript else formula
+
+
+def _may_be_rising_factorial(reader: Reader, formula: Formula) -> bool:
+    """(a + 1)_k is Pochhammer's symbol, and (Cu)_k is an entry."""
+    has_capital = any(name.isupper() for name in formula.symbols) and len(formula.symbols) > 1
+    return not (has_capital or formula.head is Head.APPLY or reader.is_matrix(formula) or reader.among_matrices)
 
 
 def postfix(formula: Formula, mark: str, span: Span | None) -> Formula:
@@ -52,9 +61,12 @@ def raised(reader: Reader, base: Formula, script: Syntax, span: Span | None) -> 
         return subscripts.renamed(base, "^", names.spell(script), span)
     if operation := _matrix_operation(reader, base, script):
         return called(operation, span, base)
-    if script.is_a(Kind.SIGNED, "-") and script.parts[0].text in ("T", r"\top"):
-        if _matrix_operation(reader, base, script.parts[0]):
-            return Formula(Head.POWER, (called("transpose", None, base), number(-1)), span=span)
+    if (
+        script.is_a(Kind.SIGNED, "-")
+        and script.parts[0].text in ("T", r"\top")
+        and _matrix_operation(reader, base, script.parts[0])
+    ):
+        return Formula(Head.POWER, (called("transpose", None, base), number(-1)), span=span)
     if script.kind is Kind.GROUP and script.text == "()" and base.head not in (Head.NUMBER, Head.CONSTANT):
         is_named = base.head in (Head.SYMBOL, Head.INDEXED)
         words = "a superscript in brackets is "
@@ -173,9 +185,12 @@ def _with_primes(base: Formula, count: int, span: Span | None) -> Formula:
 
 
 def _primed_expression(reader: Reader, body: Formula, count: int, span: Span | None) -> Formula:
-    if count == 1 and reader.is_matrix(body):
-        if reader.choose(Ambiguity.PRIME, "()", True, "a prime is the transpose", "a prime is a derivative"):
-            return called("transpose", span, body)
+    if (
+        count == 1
+        and reader.is_matrix(body)
+        and reader.choose(Ambiguity.PRIME, "()", True, "a prime is the transpose", "a prime is a derivative")
+    ):
+        return called("transpose", span, body)
     variable = likeliest_variable(reader, body)
     if variable is None or (variable.name not in _USUAL_VARIABLES and variable.name in reader.usage.primed):
         return Formula(Head.PRIME, (body, number(count)), "prime", span)

@@ -9,7 +9,7 @@ from derivations.reading.context import Ambiguity
 from derivations.reading.meaning import derivatives, names
 from derivations.reading.meaning.state import Reader, Run, opaque, placed
 from derivations.reading.meaning.usage import bound_letters
-from derivations.reading.syntax.nodes import Gap, Kind, Level, Syntax, spanning
+from derivations.reading.syntax.nodes import Gap, Kind, Level, Syntax
 
 _UNSTATED = Formula(Head.UNSTATED)
 _INFINITY = constant("infinity")
@@ -70,7 +70,7 @@ def _ends_term(sign: Syntax, letters: list[str], items: Sequence[Syntax], place:
     item = items[place]
     if not names.is_operator(item, *_KINDS) or names.is_named_function(items[place - 1]):
         return False
-    if all(earlier.core.kind is Kind.OPERATOR or earlier.text in ("+", "-") for earlier in items[:place]):
+    if items[place - 1].core.kind is Kind.OPERATOR or items[place - 1].text in ("+", "-"):
         return False
     if not letters or (item.subscript and set(bound_letters(item.subscript)) & set(letters)):
         return item.core.text == sign.core.text or bool(letters)
@@ -149,6 +149,9 @@ def _ranges(reader: Reader, clauses: list[Syntax], upper: Formula) -> tuple[list
 
 def _range(reader: Reader, sides: Sequence[Syntax], signs: list[str], upper: Formula) -> list[_Range]:
     if signs == [r"\in"]:
+        is_named = sides[1].kind is Kind.LETTER and not sides[1].text.startswith((r"\mathbb", r"\mathbf"))
+        if is_named and len(reader.usage.domains) == 1 and upper is _UNSTATED:
+            return [_Range(reader.value(sides[0]))]  # the one set of the step is like a range left unstated
         if not sides[1].is_a(Kind.LETTER, r"\mathbb{Z}") or upper is not _UNSTATED:
             return []
         return [_Range(reader.value(sides[0]), negate(_INFINITY), _INFINITY)]
@@ -180,7 +183,7 @@ def _limit(reader: Reader, sign: Syntax, body: Formula) -> Formula | None:
     left, arrow, right = below.parts
     if arrow.text not in (r"\to", r"\downarrow", r"\uparrow") or right.kind is Kind.EMPTY:
         return None
-    right, side = _one_sided(right)
+    right, side = names.one_sided(right)
     variable = reader.value(left)
     rebound = derivatives.as_bound_variable(body, variable, to_latex(variable))
     if rebound is None:
@@ -188,18 +191,3 @@ def _limit(reader: Reader, sign: Syntax, body: Formula) -> Formula | None:
     return Formula(
         Head.LIMIT, (*rebound, reader.value(right)), side or {r"\downarrow": "+", r"\uparrow": "-"}.get(arrow.text, "")
     )
-
-
-def _one_sided(point: Syntax) -> tuple[Syntax, str]:
-    """The point and the side in a^+, a+, a + 0 and +0."""
-    last = point.parts[0] if point.kind is Kind.SIGNED else point
-    if last.superscript and last.superscript.is_a(Kind.SIGN, "+", "-"):
-        plain = names.without_superscript(last)
-        return (plain if last is point else point._replace(parts=(plain,), start=-1)), last.superscript.text
-    if point.is_a(Kind.SIGNED, "+", "-") and last.is_a(Kind.NUMBER, "0"):
-        return last, point.text
-    if point.kind is Kind.SUM and point.parts[-1].text in ("+", "-") and point.parts[-1].parts[0].text in ("", "0"):
-        if not point.parts[-1].parts[0].parts:
-            rest = point.parts[:-1]
-            return (rest[0] if len(rest) == 1 else spanning(Kind.SUM, "", rest)), point.parts[-1].text
-    return point, ""

@@ -113,7 +113,8 @@ def _is_index(reader: Reader, letter: str, stem: str) -> bool:
         return True
     usage = reader.usage
     siblings = usage.subscripts.get(stem, ())
-    counted = letter.islower() and any(names.is_integer(sibling) for sibling in siblings) and letter in usage.bare
+    counted = usage.has_dots or (letter.islower() and letter in usage.bare)
+    counted &= any(names.is_integer(sibling) for sibling in siblings)
     default = letter in names.INDEX_LETTERS or letter in usage.indices or letter in reader.bound or counted
     matters = letter in usage.moving or (letter in usage.bare and not default)
     if not matters and Choice(Ambiguity.SUBSCRIPT, letter) not in reader.context.flipped:

@@ -101,7 +101,7 @@ def _reach_back(reader: Reader, terms: list[Syntax]) -> None:
     if not place or len(factors := _factors(terms[place])) < 2:
         return
     if any(
-        node.kind is Kind.OPERATOR or node.subscript and node.core.kind is Kind.GROUP
+        node.kind is Kind.OPERATOR or (node.subscript and node.core.kind is Kind.GROUP)
         for term in terms[:place]
         for node in term.walk()
     ):

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from enum import Enum, auto
+from itertools import pairwise
 
 from derivations.reading.meaning import names
 from derivations.reading.syntax.nodes import Gap, Kind, Level, Syntax
 from derivations.reading.syntax.vocabulary import INTEGRALS
 
+_CONVOLVED = frozenset({"f", "g", "h", r"\delta"})
 _MATRIX_WORDS = frozenset({"tr", "Tr", "trace", "det", "diag", "rank"})
 
 
@@ -47,9 +49,10 @@ class Usage:
         self.subscripts: dict[str, list[Syntax]] = defaultdict(list)  # by stem
         self.superscripts: dict[str, list[Syntax]] = defaultdict(list)  # by stem
         self.subscripted: set[str] = set()  # letters that stand in a symbol's subscript
+        self.domains: set[str] = set()  # the sets that sums run over, and "" for a sum that states no range
         self.primed: set[str] = set()
         self.words: set[str] = set()
-        self.has_matrices = False
+        self.has_matrices = self.has_dots = False
         self._pending = list(syntaxes)
         while self._pending:
             self._visit(self._pending.pop().factors)
@@ -59,15 +62,16 @@ class Usage:
             if item.kind is Kind.NUMBER or item.kind is Kind.SIGN:
                 continue
             if names.stem(item):
-                self._symbol(item, items[:k][-2:] if k < 3 else items[k - 2 : k], items[k + 1 : k + 3])
+                self._symbol(item, items[max(k - 1, 0) : k], items[k + 1 : k + 3])
             elif names.is_operator(item, r"\sum", r"\prod", r"\lim"):
                 self._range(item)
             elif item.kind is Kind.SCRIPTED:
-                self.has_matrices |= item.parts[2].text == r"\top"
-                self._pending += item.parts
+                self.has_matrices |= item.parts[2].text in ("T", r"\top")
+                self._pending += item.parts[:2] if item.parts[2].text == "T" else item.parts
             else:
                 self.has_matrices |= item.kind is Kind.TABLE and item.text.endswith("matrix")
                 self._pending += item.parts
+            self.has_dots |= item.text == r"\dots"
             if item.core.text in INTEGRALS:
                 self._integral(items[k + 1 :])
 
@@ -80,7 +84,11 @@ class Usage:
             self.moving.append(key)
         elif following and content and (following.gap is not Gap.SPACE or shape_of(content) is Shape.SEVERAL):
             self._bracket(item, content)
-        elif not (is_prefix and (following is None and item.kind is Kind.WORD or following and names.stem(following))):
+        elif any(sign.is_a(Kind.SIGN, "*", r"\circ") for sign in (*before, *after[:1])) and key in _CONVOLVED:
+            self.brackets[key].add(Shape.TERM)
+        elif not (
+            is_prefix and ((following is None and item.kind is Kind.WORD) or (following and names.stem(following)))
+        ):
             self.bare.add(key)
         if item.core.kind is Kind.WORD:
             self.words.add(item.core.text)
@@ -95,9 +103,9 @@ class Usage:
         shape, key = shape_of(content), names.key(item)
         script = item.superscript
         is_power = script is not None and not names.is_minus_one(script) and script.kind not in (Kind.GROUP, Kind.SIGN)
-        if shape is Shape.SYMBOL and names.key(content) == key:
-            self.bare.add(key)
-        elif is_power and (shape not in (Shape.SYMBOL, Shape.SEVERAL) or names.spell(script or item) in ("T", r"\top")):
+        if (shape is Shape.SYMBOL and names.key(content) == key) or (
+            is_power and (shape not in (Shape.SYMBOL, Shape.SEVERAL) or names.spell(script or item) in ("T", r"\top"))
+        ):
             self.bare.add(key)
         else:
             self.brackets[key].add(shape)
@@ -125,6 +133,10 @@ class Usage:
             self.moving += letters
             self.indices.update(letters)
             return
+        if below is None or below.kind is not Kind.CHAIN:
+            self.domains.add("")
+        elif below.parts[1].text == r"\in":
+            self.domains.add(names.spell(below.parts[-1]))
         self.summed.update(letters)
         self.indices.update(letters)
         if above:
@@ -133,7 +145,7 @@ class Usage:
 
     def _integral(self, rest: tuple[Syntax, ...]) -> None:
         items = [inner for item in rest[:60] for inner in (item.parts[0].factors if item.text == r"\frac" else (item,))]
-        for item, following in zip(items, items[1:], strict=False):
+        for item, following in pairwise(items):
             if names.is_d(item):
                 self.integrated.add(names.key(following) + "'" * following.primes)
 

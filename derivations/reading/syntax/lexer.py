@@ -130,10 +130,9 @@ class _Lexer:
             text = r"\dots"
             while self._peek() == ".":
                 self.position += 1
-        elif text == "=" and self.out and self.out[-1].text + text in _DIGRAPHS and self.out[-1].kind is Kind.SIGN:
-            self.out[-1] = self.out[-1]._replace(text=_DIGRAPHS[self.out[-1].text + text], end=token.end)
-            return
-        elif self.out and len(text) > 1 and self.out[-1].text + text in _DIGRAPHS:
+        elif (
+            text == "=" and self.out and self.out[-1].text + text in _DIGRAPHS and self.out[-1].kind is Kind.SIGN
+        ) or (self.out and len(text) > 1 and self.out[-1].text + text in _DIGRAPHS):
             self.out[-1] = self.out[-1]._replace(text=_DIGRAPHS[self.out[-1].text + text], end=token.end)
             return
         waiting = self.next_font
@@ -194,7 +193,7 @@ class _Lexer:
         elif words.isalpha() or words in v.CONNECTIVES:
             self._word(words, token)
         else:
-            self._emit(Kind.TEXT, words, token)
+            self._emit(Kind.TEXT, f"{{{words}}}" if words[0] == "\\" else words, token)
 
     def _unit(self, token: Token) -> None:
         arguments = []

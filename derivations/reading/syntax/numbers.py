@@ -22,9 +22,9 @@ def read_number(items: Sequence[Syntax], place: int, in_list: bool) -> tuple[Syn
         digits, after = _digits(items, place + (not is_digit(items, place)))
         if item.is_a(Kind.SIGN, ".") and "." not in text and (digits or _repeats(items, place + 1)):
             text = f"{text or 0}.{digits}"
-        elif is_braced_comma and digits:
-            text += "," + digits
-        elif is_comma and not in_list and len(digits) == 3 and _may_have_thousands(text) and not items[place + 1].gap:
+        elif (is_braced_comma and digits) or (
+            is_comma and not in_list and len(digits) == 3 and _may_have_thousands(text) and not items[place + 1].gap
+        ):
             text += "," + digits
         elif is_digit(items, place) and item.gap and ("." in text or (len(digits) == 3 and item.gap is Gap.SPACE)):
             text += digits

@@ -4,17 +4,17 @@ Factors stay side by side in a RUN, since how far a sine or a sum reaches depend
 """
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from derivations.limits import NESTING
+from derivations.reading.syntax import typography
 from derivations.reading.syntax import vocabulary as v
 from derivations.reading.syntax.nodes import Gap, Kind, Level, Syntax, empty, run_of, spanning
 from derivations.reading.syntax.numbers import is_digit, read_number
 
+_BAR_SEARCH = 400  # how many items ahead the partner of a bar is sought
 _BARS = {"|": "||", r"\|": "‖‖"}
 _INFIX_FRACTIONS = {r"\over": r"\frac", r"\choose": r"\binom"}
 _MARKS = v.ADDITIVE | v.MULTIPLICATIVE | {"'", r"\perp", r"\|", ":", ".", "<", ">", r"\uparrow", r"\downarrow"}
-_OPEN_OPERAND = v.OPERATORS - {r"\infty", r"\dots", r"\emptyset"}
 
 
 def parse_items(items: Sequence[Syntax], place: int, depth: int = 0, in_list: bool = False) -> Syntax:
@@ -31,7 +31,7 @@ def parse_items(items: Sequence[Syntax], place: int, depth: int = 0, in_list: bo
                 raise item.too_deep()
             halves = parse_items(items[:k], item.start, depth + 1), parse_items(items[k + 1 :], item.end, depth + 1)
             return Syntax(Kind.COMMAND, _INFIX_FRACTIONS[item.text], halves, items[0].start, items[-1].end)
-    parser = _Parser(_with_double_bars(items), depth, in_list)
+    parser = _Parser(typography.with_double_bars(items), depth, in_list)
     result = parser.expression(0)
     if extra := parser.peek():
         known = len(extra.text) < 3 or extra.text in v.LEVELS
@@ -39,20 +39,6 @@ def parse_items(items: Sequence[Syntax], place: int, depth: int = 0, in_list: bo
             f"{extra.text} is not expected here" if known else f"{extra.text} is not a known command"
         )
     return result
-
-
-def _with_double_bars(items: Sequence[Syntax]) -> Sequence[Syntax]:
-    """Where every bar is typed twice, as in ||x|| or KL(p || q), each two are one double bar."""
-    if not any(item.text == "|" for item in items):
-        return items
-    rows = [(is_bar, list(row)) for is_bar, row in groupby(items, lambda item: item.is_a(Kind.SIGN, "|"))]
-    if any(is_bar and len(row) % 2 for is_bar, row in rows):
-        return items
-    joined: list[Syntax] = []
-    for is_bar, row in rows:
-        pairs = zip(row[::2], row[1::2], strict=False)
-        joined += [first._replace(text=r"\|", end=second.end) for first, second in pairs] if is_bar else row
-    return joined
 
 
 class _Parser:
@@ -87,7 +73,7 @@ class _Parser:
     def level(self) -> Level | None:
         sign = self.sign()
         if sign in v.STACKS and self.position + 2 < len(self.items):
-            sign = _lone(self.items[self.position + 2]).text
+            sign = typography.lone(self.items[self.position + 2]).text
         return None if sign == self.open_bar else v.LEVELS.get(sign)
 
     def infix_sign(self) -> Syntax:
@@ -95,7 +81,7 @@ class _Parser:
         if sign.text not in v.STACKS:
             return sign
         self.take()  # a remark over a relation, such as "iid"
-        return _lone(self.take())._replace(start=sign.start)
+        return typography.lone(self.take())._replace(start=sign.start)
 
     def sum(self) -> Syntax:
         terms = [self.term()]
@@ -121,7 +107,7 @@ class _Parser:
         factors: list[Syntax] = []
         while self.position < len(self.items):
             sign = self.sign()
-            wants_operand = not factors or _wants_operand(factors[-1])
+            wants_operand = not factors or typography.wants_operand(factors[-1])
             if sign in v.MULTIPLICATIVE or (sign in v.ADDITIVE and factors and wants_operand):
                 factors.append(self.take())
             elif sign in _BARS and not wants_operand and not self.bar_opens(factors):
@@ -130,7 +116,7 @@ class _Parser:
                 factors.append(self.scripts(self.take()))
             elif sign in v.ADDITIVE or (sign not in _BARS and self.level()) or not (factor := self.factor()):
                 break
-            elif factor.is_a(Kind.GROUP, "") and _only_groups(factor, factors):
+            elif factor.is_a(Kind.GROUP, "") and typography.only_groups(factor, factors):
                 inner = factor.parts[0].factors
                 factors += [inner[0]._replace(gap=factor.gap), *inner[1:]]
             elif factor.kind is not Kind.EMPTY:
@@ -140,10 +126,12 @@ class _Parser:
     def bar_opens(self, factors: list[Syntax]) -> bool:
         """Whether a bar that follows an operand begins another factor, as in 2|x|."""
         bar = self.sign()
-        rest = [k for k in range(len(self.items) - self.position) if self.sign(k) == bar][:NESTING]
+        if bar == self.open_bar and factors[-1].kind is not Kind.NUMBER:
+            return False
+        rest = [k for k in range(min(len(self.items) - self.position, _BAR_SEARCH)) if self.sign(k) == bar]
         if bar == self.open_bar:
             following = self.items[self.position + 1 : self.position + 2]
-            coefficient = factors[-1].kind is Kind.NUMBER and len(factors) == 1 and len(rest) > 2
+            coefficient = len(factors) == 1 and len(rest) > 2
             nested = coefficient and (rest[2] == rest[1] + 1 or self.items[self.position - 2].text == bar)
             return nested and following[0].kind is Kind.LETTER
         if self.sign(1) in ("_", "^"):
@@ -187,7 +175,9 @@ class _Parser:
         if text in v.ARITIES or text == r"\sqrt":
             degree = [self.group(self.take()).parts[0]] if text == r"\sqrt" and self.at_group("[]") else []
             arguments = [self.argument(item) for _ in range(v.ARITIES.get(text, 1))]
-            return _accent_first(Syntax(Kind.COMMAND, text, (*arguments, *degree), item.start, self.end, item.gap))
+            return typography.accent_first(
+                Syntax(Kind.COMMAND, text, (*arguments, *degree), item.start, self.end, item.gap)
+            )
         if text in v.BRACES or text in v.STACKS:
             return self.annotated(item)
         if text == r"\substack" and self.at_group(""):
@@ -244,7 +234,7 @@ class _Parser:
             body = self.argument(command)
             scripts = (note, empty(self.end)) if v.STACKS[command.text] == "_" else (empty(self.end), note)
             if body.core.kind in (Kind.OPERATOR, Kind.WORD, Kind.LETTER):
-                return _attach(body, "", *scripts)._replace(start=command.start, end=self.end)
+                return typography.attach(body, "", *scripts)._replace(start=command.start, end=self.end)
         return Syntax(Kind.GROUP, "", (body,), command.start, self.end, Gap.SPACE)
 
     def scripts(self, base: Syntax) -> Syntax:
@@ -267,10 +257,12 @@ class _Parser:
             elif script.kind is not Kind.EMPTY and found.setdefault(sign, script) is not script:
                 raise mark.unreadable("a double superscript" if sign == "^" else "a double subscript")
             if sign == "^" and "^" in found and self.sign() == "'":
-                base = _attach(base, primes, found.pop("_", empty(self.end)), found.pop("^"))._replace(end=self.end)
+                base = typography.attach(base, primes, found.pop("_", empty(self.end)), found.pop("^"))._replace(
+                    end=self.end
+                )
                 primes = ""
         absent = empty(self.end)
-        return _attach(base, primes, found.get("_", absent), found.get("^", absent))._replace(end=self.end)
+        return typography.attach(base, primes, found.get("_", absent), found.get("^", absent))._replace(end=self.end)
 
     def table(self, table: Syntax) -> Syntax:
         items = list(table.parts)
@@ -282,7 +274,7 @@ class _Parser:
                 rows.append([[]])
             elif item.is_a(Kind.SIGN, "&"):
                 rows[-1].append([])
-            elif not (len(rows) > 1 and rows[-1] == [[]] and _is_row_spacing(item)):
+            elif not (len(rows) > 1 and rows[-1] == [[]] and typography.is_row_spacing(item)):
                 rows[-1][-1].append(item)
         parsed = [[self.cell(cell, table) for cell in row] for row in rows if any(row)]
         return table._replace(parts=tuple(spanning(Kind.ROW, "", row) for row in parsed))
@@ -291,49 +283,3 @@ class _Parser:
         while items and items[-1].is_a(Kind.SIGN, ",", ".", ";"):
             items.pop()
         return parse_items(items, table.start, self.depth)
-
-
-def _lone(item: Syntax) -> Syntax:
-    return item.parts[0] if item.is_a(Kind.GROUP, "") and len(item.parts) == 1 else item
-
-
-def _accent_first(command: Syntax) -> Syntax:
-    r"""\hat{y_i} is \hat{y}_i."""
-    inner = command.parts[0]
-    if command.text not in v.ACCENTS or not inner.subscript or inner.superscript or inner.core.kind is not Kind.LETTER:
-        return command
-    accented = command._replace(parts=inner.parts[:1], start=-1)
-    return command._replace(kind=Kind.SCRIPTED, text=inner.text, parts=(accented, *inner.parts[1:]))
-
-
-def _wants_operand(last: Syntax) -> bool:
-    core = last.core
-    if core.kind is Kind.OPERATOR:
-        return core.text in _OPEN_OPERAND
-    return last.kind is Kind.SIGN or (core.kind is Kind.WORD and core.text in v.NAMES)
-
-
-def _only_groups(braces: Syntax, before: list[Syntax]) -> bool:
-    """Whether braces round some factors mean nothing, as in {dx}, unlike those of \\sin{2x} and 1/{2a}."""
-    content = braces.parts[0]
-    if content.kind is not Kind.RUN or braces.gap is Gap.SPACE and content.parts[0].text != "d":
-        return False
-    opens = content.parts[0].core.text in ("d", r"\partial", r"\Delta") or _wants_operand(content.parts[-1])
-    return opens and not (before and before[-1].core.kind is Kind.WORD)
-
-
-def _is_row_spacing(item: Syntax) -> bool:
-    spelled = "".join(part.text for part in item.parts)
-    return item.is_a(Kind.GROUP, "[]") and item.gap is Gap.NONE and spelled.endswith(("pt", "em", "ex", "mm", "cm"))
-
-
-def _attach(base: Syntax, primes: str, subscript: Syntax, superscript: Syntax) -> Syntax:
-    """Scripts put on a base, so that {x_1}^2, x_1^2 and x^2_1 are one thing."""
-    has_subscript, has_superscript = subscript.kind is not Kind.EMPTY, superscript.kind is not Kind.EMPTY
-    if not (primes or has_subscript or has_superscript):
-        return base
-    if base.kind is Kind.SCRIPTED and not (has_subscript and base.subscript):
-        if not (base.superscript and (has_superscript or primes)):
-            parts = base.parts[0], base.subscript or subscript, base.superscript or superscript
-            return base._replace(text=base.text + primes, parts=parts)
-    return Syntax(Kind.SCRIPTED, primes, (base, subscript, superscript), base.start, base.end, base.gap)

@@ -17,10 +17,10 @@ _GREEK = (
     "upsilon varphi chi psi omega"
 )
 _GREEK_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-LETTERS = frozenset(
-    "\\" + name
-    for name in f"{_GREEK} {_GREEK_CAPITALS} epsilon vartheta varkappa varpi varrho phi digamma ell hbar aleph wp".split()
-) | _set(r"\top \dagger")
+_OTHER_LETTERS = "epsilon vartheta varkappa varpi varrho phi digamma ell hbar aleph wp"
+LETTERS = frozenset("\\" + name for name in f"{_GREEK} {_GREEK_CAPITALS} {_OTHER_LETTERS}".split()) | _set(
+    r"\top \dagger"
+)
 
 SYNONYMS = {
     **{chr(0x3B1 + k): "\\" + name for k, name in enumerate(_GREEK.split())},
@@ -99,10 +99,10 @@ IGNORED = _set(
     r"\mathstrut \negthinspace \negmedspace \negthickspace \allowbreak \nobreak \relax \hline \hfill \tiny \small "
     r"\scriptsize \footnotesize \normalsize \large \Large \LARGE \huge \Huge \protect \qedhere \mathop \mathbin "
     r"\mathrel \mathord \mathopen \mathclose \mathinner \mathpunct \boxed \smash \ensuremath \mathclap \mathllap "
-    r"\mathrlap \lefteqn \num"
+    r"\mathrlap \lefteqn \num \postdisplaypenalty \allowdisplaybreaks"
 ) | frozenset("\u200b\u2060\u2061\u2062\ufeff")
 IGNORED_WITH_ARGUMENT = _set(
-    r"\color \textcolor \label \tag \phantom \hphantom \vphantom \hspace \vspace \mspace \cline \colorbox"
+    r"\color \textcolor \label \tag \phantom \hphantom \vphantom \hspace \vspace \mspace \cline \colorbox \intertext"
 )
 SIZES = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m"))
 
@@ -128,7 +128,9 @@ CLOSERS = {
 }
 PAIRS = _set("() [] {} <> ⌊⌋ ⌈⌉ || ‖‖ [) (] .| .] {.")
 
-ACCENTS = _set(r"\bar \hat \tilde \vec \check \breve \acute \grave \mathring \underline \dot \ddot \dddot")
+ACCENTS = _set(
+    r"\bar \hat \tilde \vec \check \breve \acute \grave \mathring \underline \overleftarrow \dot \ddot \dddot"
+)
 DOT_ACCENTS = {r"\dot": 1, r"\ddot": 2, r"\dddot": 3}
 ARITIES = {r"\frac": 2, r"\binom": 2, r"\cancel": 1, r"\cancelto": 2, **dict.fromkeys(ACCENTS, 1)}
 BRACES = _set(r"\underbrace \overbrace \underbracket \overbracket")
@@ -162,8 +164,9 @@ LEVELS = {
         Level.GIVEN: r"\mid | \| :",
         Level.OR: "or",
         Level.COMMA: ",",
-        Level.RELATION: r"= \ne < > \le \ge \approx \equiv \in \notin \ni \sim \propto \perp \subset \supset \succ \prec "
-        r"\succeq \preceq \ll \gg \cong \to \downarrow \uparrow \mapsto \leftarrow \leftrightarrow \nmid \lesssim \gtrsim",
+        Level.RELATION: r"= \ne < > \le \ge \approx \equiv \in \notin \ni \sim \propto \perp \subset \supset "
+        r"\succ \prec \succeq \preceq \ll \gg \cong "
+        r"\to \downarrow \uparrow \mapsto \leftarrow \leftrightarrow \nmid \lesssim \gtrsim",
         Level.SET: r"\cup \cap \setminus \oplus \ominus \wedge \vee \sqcup \bmod",
     }.items()
     for sign in signs.split()
