@@ -11,7 +11,7 @@ NAMES = ["x", "y", "a", r"\alpha", r"\sigma_{b}", r"\hat{y}"]
 CONTEXT = Context(functions=frozenset("f"), variables=frozenset(NAMES))
 LEAVES = st.one_of(
     st.sampled_from(NAMES).map(symbol),
-    st.integers(0, 12).map(number),
+    st.integers(1, 12).map(number),  # with a zero, f(a + 0) is a limit from the right
     st.sampled_from(["pi", "e", "i"]).map(constant),
     st.just(Formula(Head.INDEXED, (symbol("c"), symbol("k")))),
 )

@@ -53,6 +53,8 @@ def test_the_likeliest_reading(latex, tree):
         (r"s(s+1) \cdots (s+n)", r"\prod_{k=0}^n (s+k)"),
         (r"x_1 + \dots + x_N", r"\sum_{k=1}^N x_k"),
         ("(AB)^T - B^T", r"(AB)^\top - B^\top"),
+        (r"\overline{zw} - \bar{w}", r"\overline{(zw)} - \overline{(w)}"),
+        ("E[X] - E(X)", r"\mathbb{E}[X] - \mathbb{E}[X]"),
         (r"x, y > 0", "x > 0, y > 0"),
         (r"0 < p, q < 1", "0 < p, p < 1, 0 < q, q < 1"),
         (r"x \in \mathbb{R}_+", r"x \in \mathbb{R}, x > 0"),

@@ -111,6 +111,8 @@ def _continuation(chain: Syntax, later: Sequence[Syntax]) -> int:
     is_closed = (
         len(closing) == 3 and closing[1].text in ("<", r"\le") and names.stem(closing[0]) and closing[2].text != "0"
     )
+    if is_closed and names.spell(closing[0]) == names.spell(chain.parts[2]):
+        return 0
     return plain + 1 if is_closed else plain if plain == len(later) else 0
 
 

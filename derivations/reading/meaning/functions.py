@@ -85,6 +85,9 @@ def _call(reader: Reader, row: Function, item: Syntax, run: Run) -> Formula:
     arguments, brackets = _arguments(reader, row, run)
     span = between(item, names.unadorned(brackets)) if brackets else run.span_from(item)
     script = item.superscript
+    if not (brackets or script or item.primes) and _squares_the_value(reader, row, arguments[0]):
+        angle, two = arguments[0].args
+        return Formula(Head.POWER, (called(row.name, None, angle), two), span=span)
     if names.is_minus_one(script) and row.name != "log":
         words = f"${item.core.text}^{{-1}}$ is "
         default = bool(row.inverse) or row.name in ("sech", "csch")
@@ -102,6 +105,14 @@ def _call(reader: Reader, row: Function, item: Syntax, run: Run) -> Formula:
     if script:
         formula = scripts.raised(reader, placed(formula, None), script, span)
     return scripts.decorated(reader, formula, brackets, item) if brackets else formula
+
+
+def _squares_the_value(reader: Reader, row: Function, argument: Formula) -> bool:
+    r"""Some write \sin x^2 for the square of the sine."""
+    if row.name not in _TRIGONOMETRIC or argument.head is not Head.POWER or argument.args[1] != number(2):
+        return False
+    words = "a square after a function's argument applies to "
+    return reader.choose(Ambiguity.ARGUMENT, "square", False, words + "its value", words + "its argument")
 
 
 def _derivative_at(row: Function, arguments: tuple[Formula, ...], order: Formula, span: Span | None) -> Formula:

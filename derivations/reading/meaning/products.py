@@ -19,7 +19,7 @@ _MATRIX_PRODUCTS = {r"\odot": "hadamard", r"\otimes": "kronecker_product"}
 
 
 def product(reader: Reader, items: Sequence[Syntax]) -> Formula:
-    if len(items) > NESTING and sum(map(_takes_the_rest, items)) > NESTING:
+    if len(items) > NESTING and sum(map(_nests, items)) > NESTING:
         raise items[0].too_deep()
     if any(item.is_a(Kind.SIGN, "/") for item in items):
         items = derivatives.with_slashes_as_fractions(items)
@@ -32,8 +32,8 @@ def product(reader: Reader, items: Sequence[Syntax]) -> Formula:
     return _Product(reader, Run(items)).read()
 
 
-def _takes_the_rest(item: Syntax) -> bool:
-    return names.is_operator(item, *BIG_OPERATORS) or derivatives.is_operator(item)
+def _nests(item: Syntax) -> bool:
+    return names.is_operator(item, *BIG_OPERATORS) or derivatives.is_operator(item) or item.core.text == "|"
 
 
 def _is_unit(items: Sequence[Syntax], place: int) -> bool:

@@ -105,7 +105,8 @@ def is_conjugate(reader: Reader, base: Formula, ambiguity: Ambiguity, subject: s
         return True
     bare = reader.usage.bare
     has_unit = bool(bare & reader.context.imaginary) or ("i" in bare and "i" not in reader.usage.subscripted)
-    default = has_unit or ("z" in base.symbols and "z_" not in bare) or bool(reader.usage.words & {"Re", "Im"})
+    has_z = ("z" in base.symbols or "z" in bare) and "z_" not in bare
+    default = has_unit or has_z or reader.usage.has_conjugates or bool(reader.usage.words & {"Re", "Im"})
     mark = "a star" if subject == "*" else "a bar"
     return reader.choose(ambiguity, subject, default, f"{mark} is the conjugate", f"{mark} is not the conjugate")
 

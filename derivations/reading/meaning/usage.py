@@ -9,6 +9,7 @@ from derivations.reading.meaning import names
 from derivations.reading.syntax.nodes import Gap, Kind, Level, Syntax
 from derivations.reading.syntax.vocabulary import INTEGRALS
 
+_ENOUGH_SCRIPTS = 64  # of one symbol, as evidence; each is looked at again for every use of the symbol
 _CONVOLVED = frozenset({"f", "g", "h", r"\delta"})
 _MATRIX_WORDS = frozenset({"tr", "Tr", "trace", "det", "diag", "rank"})
 
@@ -52,7 +53,7 @@ class Usage:
         self.domains: set[str] = set()  # the sets that sums run over, and "" for a sum that states no range
         self.primed: set[str] = set()
         self.words: set[str] = set()
-        self.has_matrices = self.has_dots = False
+        self.has_matrices = self.has_dots = self.has_conjugates = False
         self._pending = list(syntaxes)
         while self._pending:
             self._visit(self._pending.pop().factors)
@@ -71,6 +72,7 @@ class Usage:
             else:
                 self.has_matrices |= item.kind is Kind.TABLE and item.text.endswith("matrix")
                 self._pending += item.parts
+            self.has_conjugates |= item.is_a(Kind.COMMAND, r"\bar") and item.parts[0].is_a(Kind.GROUP, "()")
             self.has_dots |= item.text == r"\dots"
             if item.core.text in INTEGRALS:
                 self._integral(items[k + 1 :])
@@ -84,7 +86,7 @@ class Usage:
             self.moving.append(key)
         elif following and content and (following.gap is not Gap.SPACE or shape_of(content) is Shape.SEVERAL):
             self._bracket(item, content)
-        elif any(sign.is_a(Kind.SIGN, "*", r"\circ") for sign in (*before, *after[:1])) and key in _CONVOLVED:
+        elif (key in ("E", "P", "V") and names.bracket(following, "[]")) or (any(sign.is_a(Kind.SIGN, "*", r"\circ") for sign in (*before, *after[:1])) and key in _CONVOLVED):
             self.brackets[key].add(Shape.TERM)
         elif not (
             is_prefix and ((following is None and item.kind is Kind.WORD) or (following and names.stem(following)))
@@ -114,13 +116,13 @@ class Usage:
 
     def _scripts(self, stem: str, item: Syntax) -> None:
         if script := item.superscript:
-            self.superscripts[stem].append(script)
+            _note(self.superscripts[stem], script)
             if script.text in ("T", r"\top"):
                 self.has_matrices |= script.text == r"\top" or stem != "e"
             elif script.kind is not Kind.GROUP:
                 self._pending.append(script)
         if script := item.subscript:
-            self.subscripts[stem].append(script)
+            _note(self.subscripts[stem], script)
             self.subscripted |= names.letters_in(script)
             for part in script.split(Level.COMMA):
                 if part.kind is Kind.SUM and is_index_arithmetic(part):
@@ -148,6 +150,11 @@ class Usage:
         for item, following in pairwise(items):
             if names.is_d(item):
                 self.integrated.add(names.key(following) + "'" * following.primes)
+
+
+def _note(scripts: list[Syntax], script: Syntax) -> None:
+    if len(scripts) < _ENOUGH_SCRIPTS:
+        scripts.append(script)
 
 
 def is_index_arithmetic(script: Syntax) -> bool:
