@@ -112,4 +112,4 @@ def _without_needless_braces(latex: str) -> str:
     """GitHub charges a page for each of its braces."""
     for pattern in _LONE_ARGUMENTS:
         latex = pattern.sub(lambda lone: f"{lone[1]} {lone[2]} ", latex)
-    return re.sub(r"(\\[A-Za-z]+ (?=[A-Za-z]))|(\\text\w*\{[^{}]*\})|(?<=[_^]) | +(?=[_^{}])", r"\1\2", latex)
+    return re.sub(r"(\\[A-Za-z]+ (?=[A-Za-z]))|(\\text\w*\{[^{}]*\})|(?<=[_^]) | +(?=[_^{}),])", r"\1\2", latex)

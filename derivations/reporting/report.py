@@ -102,6 +102,7 @@ def render(report: Report, notes: Results | None = None) -> dict[str, str | byte
     sections = list(zip(report.sections, _numbered(report), strict=True))
     items = [item for _, numbered in sections for item in numbered]
     found = [finding for item in items for finding in _findings(item)]
+    found.sort(key=lambda finding: (1, 0) if finding.remark else (0, -finding.item.entry.weight))
     values = {
         "report": report,
         "sections": sections,

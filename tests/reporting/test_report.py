@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import matplotlib
@@ -31,6 +32,13 @@ def test_findings_come_first_and_worst_first_and_the_seed_last(files, name):
     expected = ("Wrong results", "The square", "Corrected", "Why it matters", "Slips of notation", "Missing conditions")
     places = [files[name].index(text) for text in (*expected, "Algebra", "3" * 50, "0.3301 to 0.3366", "seed 7")]
     assert places == sorted(places)
+
+
+def test_within_a_grade_the_weightier_finding_leads(report):
+    [section] = report.sections
+    entries = tuple(replace(section.entries[2], title=f"Weight {weight}", weight=weight) for weight in (0, 5))
+    page = render(replace(report, sections=(replace(section, entries=entries),)))["report.md"]
+    assert page.index("Weight 5") < page.index("Weight 0")
 
 
 def test_every_link_of_the_page_has_one_target(report, results):
