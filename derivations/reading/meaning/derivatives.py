@@ -128,7 +128,8 @@ def _operand(reader: Reader, run: Run) -> Formula | None:
         is_factor = (
             content is None or (content.kind is Kind.SUM and rest[start].text != "[]") or rest[start].superscript
         )
-        default = bool(is_factor) and not (content and rest[head].kind is Kind.SIGN) and rest[head].gap is not Gap.SPACE
+        is_apart = rest[head].kind is Kind.SIGN or rest[head].gap is Gap.SPACE
+        default = bool(is_factor) and not (content and is_apart)
         words = "a derivative applies to "
         if not reader.choose(Ambiguity.ARGUMENT, "derivative", default, words + "the whole term", words + "one factor"):
             end = head

@@ -12,6 +12,8 @@ _CONSTANTS = {"e": "e", "i": "i", "j": "i", r"\pi": "pi", "I": "identity", r"\ma
 _FUNCTION_LETTERS = frozenset(
     r"f g F G \phi \varphi \psi \Phi \Psi \Gamma \zeta".split()  # noqa: SIM905
 )
+_SIGNALS = frozenset("xyhXYH")
+_SAMPLE_KINDS = frozenset({Kind.LETTER, Kind.NUMBER, Kind.SUM, Kind.SIGNED})
 _OFTEN_FUNCTIONS = _FUNCTION_LETTERS | frozenset(
     r"h u H J L \sigma \delta \ell \chi".split()  # noqa: SIM905
 )
@@ -204,7 +206,9 @@ def _is_called_otherwise(reader: Reader, item: Syntax, name: str, following: Syn
     is_operator = name.startswith((r"\mathrm", r"\mathcal", r"\mathscr", r"\mathbb", r"\mathfrak", r"\text"))
     if name in reader.context.variables and shape is not Shape.SYMBOL:
         return False
-    is_sample = content.kind is not Kind.RUN and all(node.kind in _SAMPLE_KINDS for node in content.walk())
+    is_sample = (name in _SIGNALS and shape is Shape.SUM and name not in names.letters_in(content)) or all(
+        node.kind in _SAMPLE_KINDS for node in content.walk()
+    )
     is_sample &= shape is not Shape.SUM or bool(names.letters_in(content) & (names.INDEX_LETTERS | reader.usage.summed))
     is_powered = item.superscript is not None and item.superscript.kind in (Kind.NUMBER, Kind.LETTER, Kind.RUN)
     is_function = name in reader.context.functions or name in _FUNCTION_LETTERS or (name.isupper() and len(name) == 1)
@@ -212,9 +216,6 @@ def _is_called_otherwise(reader: Reader, item: Syntax, name: str, following: Syn
     if name in _CONSTANTS or (is_powered and not default):
         return default
     return reader.choose(Ambiguity.CALL, name, default, f"${name}[…]$ is a call", f"${name}[…]$ is a product")
-
-
-_SAMPLE_KINDS = frozenset({Kind.LETTER, Kind.NUMBER, Kind.SUM, Kind.SIGNED})
 
 
 def arguments_of(reader: Reader, content: Syntax) -> tuple[Formula, ...]:

@@ -82,15 +82,16 @@ class Usage:
         following = after[0] if after else None
         content = names.bracket(following, "()")
         is_prefix = names.is_d(item) or (key in names.PREFIXES and item.kind is Kind.LETTER)
+        is_prefix &= bool(names.stem(following)) if following else item.kind is Kind.WORD
         if before and (names.is_d(before[-1]) or names.is_operator(before[-1], r"\partial")) and content is None:
             self.moving.append(key)
         elif following and content and (following.gap is not Gap.SPACE or shape_of(content) is Shape.SEVERAL):
             self._bracket(item, content)
-        elif (key in ("E", "P", "V") and names.bracket(following, "[]")) or (any(sign.is_a(Kind.SIGN, "*", r"\circ") for sign in (*before, *after[:1])) and key in _CONVOLVED):
-            self.brackets[key].add(Shape.TERM)
-        elif not (
-            is_prefix and ((following is None and item.kind is Kind.WORD) or (following and names.stem(following)))
+        elif (key in ("E", "P", "V") and names.bracket(following, "[]")) or (
+            any(sign.is_a(Kind.SIGN, "*", r"\circ") for sign in (*before, *after[:1])) and key in _CONVOLVED
         ):
+            self.brackets[key].add(Shape.TERM)
+        elif not is_prefix:
             self.bare.add(key)
         if item.core.kind is Kind.WORD:
             self.words.add(item.core.text)

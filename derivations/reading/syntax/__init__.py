@@ -18,7 +18,10 @@ def parse(tokens: Sequence[Token]) -> Syntax:
     if sum(len(token.text) for token in tokens) > FORMULA_CHARACTERS:
         raise Unreadable(f"the formula is longer than the limit of {FORMULA_CHARACTERS:,} characters", start, end)
     try:
-        syntax = parse_items(nest(lex(tokens)), start)
+        items = nest(lex(tokens))
+        if items and items[-1].is_a(Kind.SIGN, "."):
+            items.pop()  # the full stop of the sentence
+        syntax = parse_items(items, start)
     except RecursionError:
         raise empty(start)._replace(end=end).too_deep() from None
     if syntax.kind is Kind.EMPTY:
