@@ -12,7 +12,9 @@ from derivations.checking.statistics import Trial, compare
 from derivations.encoding.entries import Point, Simulation
 from derivations.encoding.notation import Expression
 from derivations.encoding.premises import Fact, facts, value_at
+from derivations.errors import DerivationsError
 from derivations.formula.conversion import from_sympy
+from derivations.formula.conversion.nodes import as_sympy
 from derivations.formula.latex import to_latex
 from derivations.verdict import Comparison
 from numerics.arguments import Floats
@@ -49,9 +51,21 @@ def draw(simulation: Simulation, known: Sequence[Fact], rng: Generator) -> Sampl
     known = [*given, *(fact for fact in known if not fact.subjects & redefined)]
     drawn = []
     for point, stream in zip(simulation.at, rng.spawn(len(simulation.at)), strict=True):
+        _require_in_domain(point, known)
         premises = {name: _argument(value, point, known) for name, value in simulation.premises.items()}
         drawn.append(np.asarray(simulation.experiment(stream, **premises), dtype=float))
     return Samples(simulation, known, drawn)
+
+
+def _require_in_domain(point: Point, known: Sequence[Fact]) -> None:
+    """Outside its assumptions a true claim may fail, and would be accused."""
+    values = {symbol: as_sympy(value) for symbol, value in point.items()}
+    for symbol, value in values.items():
+        if not value.is_real or not value.is_number or sympy.check_assumptions(value, symbol) is False:
+            raise DerivationsError(f"the simulation sets {symbol} to {value}, which is not a value that it can take")
+    for fact in known:
+        if not fact.definition and fact.expression.subs(values) is sympy.false:
+            raise DerivationsError(f"the simulation's point {values} does not meet the assumption {fact.expression}")
 
 
 def _argument(value: Any, point: Point, known: Sequence[Fact]) -> Any:

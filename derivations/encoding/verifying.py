@@ -131,7 +131,7 @@ class _Examination:
     def _judge(self, statement: Expression) -> Judgement:
         premises = bearing_on(from_sympy(statement), self.known)
         simulated = tuple(self._simulate(statement))
-        if statement.has(Observable):
+        if any(part.has(Observable) for part in (statement, *(fact.expression for fact in premises))):
             unmeasured = Obstacle("no proof reaches it, and no experiment measures it")
             judgement = weigh(*simulated or (unmeasured,))
         else:

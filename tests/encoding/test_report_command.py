@@ -48,6 +48,7 @@ def test_the_example_and_its_seeds():
         ("Claim(Equal(x**2, x), correction=Correction(Equal(x**2, x**3)))", 1, "refuted"),
         ("Claim(Equal(sqrt(x**2), x), assuming=[x > 0])", 0, "proved"),
         ("Claim(Equal(Observable('q'), 1))", 1, "undecided"),
+        ("Claim(Equal(x, 1), assuming=[Definition(x, 2 * Observable('q'))])", 1, "undecided"),
         ("Claim(Equal(Observable('q'), 1), open=True)", 0, "undecided"),
         (
             "Claim(Equal(x, x), simulation=Simulation('', lambda rng: [5], at=[{x: 1}], statistic='exact'))",
@@ -84,6 +85,16 @@ def test_exit_status(entry, status, verdict):
             "def run(rng):\n return 1 / 0\n"
             "d = Derivation('T', Claim(Equal(Observable('q'), 1), simulation=Simulation('', run)))",
             "mine.py:5: ZeroDivisionError",
+        ),
+        (
+            "d = Derivation('T', Claim(Equal(abs(x), x), assuming=[x > 0], simulation=Simulation('', id, "
+            "at=[{x: -1}])))",
+            "mine.py:4: the simulation's point {x: -1} does not meet the assumption x > 0",
+        ),
+        (
+            "p = Symbol('p', positive=True)\n"
+            "d = Derivation('T', Claim(Equal(p, p), simulation=Simulation('', id, at=[{p: -1}])))",
+            "mine.py:5: the simulation sets p to -1",
         ),
         ("d = Derivation('T', Model(Equal(x, y), figures=[lambda rng: 3]))", "mine.py:4: each of figures must return"),
     ],
