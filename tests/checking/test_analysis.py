@@ -90,6 +90,8 @@ SERIES = {
     "both ways": (lambda k: 1 / (1 - 16 * arb(k) ** 2), None, lambda: PI / 4),
     "late to settle": (lambda k: 1 / (arb(k) ** 2 + 10**4), None, lambda: PI / 100 * (100 * PI).coth()),
     "late peak": (lambda k: arb(1000) ** k / arb(k + 1).gamma(), 0, lambda: E**1000),
+    "second peak": (lambda k: arb(2) ** -k + arb(2) ** -abs(k - 700), 0, lambda: 5 - arb(2) ** -700),
+    "ratio near one": (lambda k: (arb(999) / 1000) ** k, 0, lambda: 1000),
     "alternating": (lambda k: alternating(k) / k, 1, lambda: -LOG2),
     "Fourier": (lambda k: arb(k).sin() / k, 1, lambda: (PI - 1) / 2),
     "odd terms only": (lambda k: arb(k % 2) / k**2, 1, lambda: PI**2 / 8),
@@ -190,3 +192,28 @@ def test_interruption_passes_through_arb_and_precision_is_restored():
     with pytest.raises(LimitExceeded):
         integrate(arb.exp, 0, 1, holomorphic=interrupted)
     assert ctx.prec == precision
+
+
+def test_switch_with_two_close_zeros_far_out():
+    def switch(x):
+        return square(x - 100) - arb(1) / 10**4
+
+    def indicator(x):
+        return arb(1) if switch(x) < 0 else arb(0) if switch(x) > 0 else arb.nan()
+
+    assert_comes_to(integrate(indicator, 0, INFINITY, switches=[switch]), lambda: arb(1) / 50, 15)
+
+
+def test_range_of_many_scales():
+    assert_comes_to(limit(lambda b: integrate(lambda x: 1 / (1 + x * x), 0, b).value, INFINITY), half_pi, 15)
+
+
+def test_oscillation_too_slow_to_see_is_not_extrapolated_away():
+    outcome = integrate(lambda x: (x / 10**6).cos() / (1 + x * x), 0, INFINITY)
+    assert not outcome.settled or outcome.value.overlaps(PI / 2 * (-1 / arb(10**6)).exp())
+
+
+def test_what_lies_out_of_reach_is_unsettled():
+    assert not sum_series(lambda k: alternating(k) / (square(arb(k) - 10**7) + 1), 0).settled
+    assert not integrate(lambda x: x.cos() / (square(x - 10**7) + 1), 0, INFINITY).settled
+    assert limit(lambda x: (x - 1) ** (arb(1) / 1000) * (x - 1).log() ** 10, 1, "+").status is Status.UNSETTLED

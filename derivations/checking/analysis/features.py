@@ -10,7 +10,7 @@ from flint import arb, ctx
 from derivations.checking.analysis.outcome import Function, Place, size, tiny
 from derivations.checking.analysis.probing import sign_of
 
-MOST_ZEROS = 200
+_SPARE_CELLS = 60
 _PEAK_CELLS = 60
 _POLE_BITS = 320
 
@@ -19,17 +19,19 @@ def between(low: arb, high: arb) -> arb:
     return arb(((low + high) / 2).mid(), size(high - low) / 2)
 
 
-def zeros(switch: Function, low: arb, high: arb) -> list[Place]:
+def zeros(switch: Function, low: arb, high: arb, most: int = 200) -> list[Place]:
     """Where the function changes sign, strictly inside. One that is missed costs time, since a rule still sees it."""
     margin = (high - low) * tiny(48)
     low, high = (low + margin).mid(), (high - margin).mid()
     found: list[Place] = []
     cells = [(low, high, sign_of(switch(low)), sign_of(switch(high)), 0)]
-    while cells and len(found) < MOST_ZEROS:
+    spare = _SPARE_CELLS  # for two zeros close together, which leave the sign as it was
+    while cells and len(found) < most:
         left, right, left_sign, right_sign, depth = cells.pop()
         if left_sign * right_sign >= 0 and sign_of(switch(between(left, right))):
             continue
-        if depth < 8:
+        spare -= depth >= 8 and left_sign * right_sign > 0
+        if depth < 8 or (left_sign * right_sign > 0 and spare > 0 and depth < 30):
             # Off centre, so that a zero at a round number is not met exactly.
             middle = (left + (right - left) * 0.4871).mid()
             sign = sign_of(switch(middle))

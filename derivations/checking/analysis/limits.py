@@ -103,13 +103,15 @@ class _Approach:
         if not _monotone(cluster):
             return self._oscillating(cluster, depth)
         # Arb's exponents are unbounded, so unless terms cancel, even 1/log t can be made negligible.
-        tower = [self._probe(tiny(-(1 << k))) for k in (24, 48, 96)]
+        tower = [self._probe(tiny(-(1 << k)) * factor) for k, factor in ((24, 1), (48, 1.375), (96, 1.75))]
         if all((value.is_finite() and value.rel_accuracy_bits() > 40) or size(value) < tiny(200) for value in tower):
             if gap(tower[1], tower[2]) <= gap(tower[0], tower[1]) * tiny(8) + 4 * tower[2].rad():
                 error = 2 * gap(tower[1], tower[2]) + size(tower[2]) * tiny(self._bits)
                 return estimated(tower[2], error, size(cluster[0]))
             return _unbounded(tower, 1) or unsettled(_SLOW)
         values = [value for k in range(4, 12) if (value := self._at(1 << k)).is_finite()]
+        if len(values) < 3 or gap(cluster[0], cluster[-1]) > 4 * max(gap(a, b) for a, b in pairwise(values)):
+            return unsettled(_SLOW)  # it varies between powers of two in a way that they do not show
         return _unbounded(values[-3:], 2) or self._in_powers(self._at, (48, 60), 24, 8) or self._extrapolated(values)
 
     def _oscillating(self, cluster: Sequence[Ball], depth: int) -> Outcome:
@@ -198,6 +200,8 @@ def _unbounded(values: Sequence[Ball], growth: int) -> Outcome | None:
     if len(values) < 3 or not (sign := common_sign(values)):
         return None
     near, middle, far = (value.real * sign for value in values)
+    if growth > 1 and far * near < 0.98 * middle * middle:
+        return None  # a power of the logarithm, beneath a slight decay that has yet to win
     return (
         diverges(_INFINITE, sign)
         if middle > near and far - middle > (middle - near) * growth * (1 - tiny(24))

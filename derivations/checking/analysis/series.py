@@ -82,15 +82,18 @@ class _Series:
         self._take(16)
         ladder = self._ladder()
         length = self._cut(ladder)
-        if length is not None and length > 128 and (geometric := self._geometric([n for n, _ in ladder])):
-            return geometric
+        if length is not None and length > 128:
+            shortcut = self._geometric([n for n, _ in ladder]) or (self._first > -64 and self._power_law(64))
+            if shortcut:
+                return shortcut
         if length is not None and length <= MOST_TERMS:
             return self._outright(length)
         if length is None and (verdict := self._divergence()):
             return verdict
         if length is not None and common_sign(self._take(64)[32:]) and ladder[-1][1] < tiny(2000):
             return unsettled(_SLOW)
-        crest = max((n for (_, a), (n, b) in pairwise(ladder) if b > 4 * a and n < 2**20), default=0)
+        highest = max(height for _, height in ladder)
+        crest = max((n for (_, a), (n, b) in pairwise(ladder) if b > 4 * a or b > 0.9 * highest), default=0)
         for start in (64, 512, 4096):
             if start > abs(min(self._first, 0)) and (fitted := self._power_law(start)):
                 return fitted
@@ -128,11 +131,12 @@ class _Series:
         """A number of terms beyond which the rest are negligible and falling."""
         negligible = max(self._magnitude, *(height for _, height in ladder)) * tiny(self._bits + 4)
         cut = None
-        for (n, height), (_, later) in reversed(list(pairwise(ladder))):
-            if height * n > negligible or (later > height and self._probe(2 * n).abs_lower() > height):
+        for (before, earlier), (n, height) in reversed(list(pairwise(ladder))):
+            # After a rise the peak may lie on either side of this rung.
+            if height * n > negligible or (height > earlier and self._probe(n).abs_lower() > earlier):
                 break
-            cut = n
-        return cut if ladder[-1][0] * ladder[-1][1] <= negligible else None
+            cut = before if before == ladder[0][0] and earlier * before <= negligible else n
+        return cut
 
     def _outright(self, length: int) -> Outcome:
         # Sparse terms can slip between the rungs of the ladder, so a whole run of them must be negligible as well.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 from flint import arb, ctx
 
@@ -27,7 +27,6 @@ from derivations.checking.analysis.probing import (
     far_point,
     infinite_mass,
     locate,
-    sign_of,
     working_precision,
 )
 from derivations.checking.analysis.quadrature import NO_VALUE, Integrand, Panels, integrate_finite
@@ -116,10 +115,11 @@ class Tail:
         """A distance beyond every break, last sign change of a switch and distant peak. Peaks join the breaks."""
         clear = max((2 * size(locate(place) - self._origin) for place in self._breaks), default=arb(0))
         for switch in self._integrand.switches:
-            signs = [sign_of(switch(self._origin + distance)) for distance in _LADDER]
-            changes = [k + 1 for k, (a, b) in enumerate(pairwise(signs)) if a != b]
-            if 0 < len(changes) <= 2:
-                clear = clear.max(_LADDER[changes[-1]])
+            places = [(self._origin + distance).mid() for distance in _LADDER[:-1]]
+            zeros = list(islice((z for cell in pairwise(places) for z in features.zeros(switch, *cell, most=5)), 5))
+            if 0 < len(zeros) < 5:  # with more it is periodic, and has no last one
+                self._breaks += zeros
+                clear = clear.max(2 * size(locate(zeros[-1]) - self._origin))
         shells = list(pairwise(_LADDER[0] * 2**k for k in range(max(self._bits // 3, 18))))
         samples = self._samples
         if oscillates:  # a sample may lie in a trough, so the few before it set the standard too
@@ -146,7 +146,9 @@ class Tail:
     def _oscillating(self, clear: arb) -> Outcome:
         near, far = (self._envelope(depth) for depth in (40, 160))
         dies = bool(far <= 0.6 * near)
-        crest = max(self._samples, key=lambda sample: sample[1])[0] if dies else _LADDER[0]
+        highest = max(height for _, height in self._samples)
+        crests = [d for d, height in self._samples if height >= highest * (0.25 if d > 200 else 1)]
+        crest = crests[-1] if dies else _LADDER[0]
         first = (crest if crest > 16 else _LADDER[0]).max(clear).mid()
         head = self._head(first)
         if not head.settled:
