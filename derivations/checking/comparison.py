@@ -94,6 +94,14 @@ def _entries(left: Value, right: Value, any_orientation: bool) -> list[tuple[Val
     return list(zip(first.entries, second.entries, strict=True))
 
 
+def shared_digits(left: Value, right: Value | None) -> int:
+    """How many leading digits two unequal values have in common, in the entry where they differ most."""
+    if right is None:
+        return 0
+    pairs = [(a, b) for a, b in _entries(left, right, any_orientation=True) if ball(a - b).is_finite() and a != b]
+    return min((_digits(a - b, a, b) for a, b in pairs), default=0)
+
+
 def holds(name: str, left: Value | None, right: Value | None) -> bool | None:
     """Whether the relation holds between two values, or None if they are too rough to say."""
     if left is None or right is None:

@@ -1,6 +1,6 @@
 """A pattern search for the point at which an inequality is tightest, since it may fail only close by."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from flint import arb, fmpq
 
@@ -34,7 +34,7 @@ def is_ordinary(trial: Trial) -> bool:
     return all(value == 0 or (abs(value) < 12 and 50 * abs(value) > 1) for value in trial.point.values())
 
 
-def _starts(trials: list[Trial]) -> list[tuple[Trial, Callable[[Trial], float]]]:
+def _starts(trials: list[Trial]) -> Sequence[tuple[Trial, Callable[[Trial], float]]]:
     usable = [trial for trial in trials if all(type(v) is fmpq and abs(v) < 10**4 for v in trial.point.values())]
     usable = [trial for trial in usable if trial.point and 1e-20 < _gap(trial) < float("inf")]
     return [(trial, _gap) for trial in sorted(usable, key=_gap)[:3]] + [(trial, _size) for trial in usable[:3]]

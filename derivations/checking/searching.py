@@ -18,6 +18,7 @@ from derivations.checking.trial import Trial
 from derivations.formula.tree import Formula, Head
 
 _FINEST = 4096
+_SIMPLIFYING_WORK = 30_000
 _LONG_SUMS_WORK = 120_000
 
 
@@ -62,7 +63,7 @@ class Search:
 
     def trials(self, count: int) -> Iterator[Trial]:
         """Up to `count` of them. A narrow domain gets more rounds, but what cannot be evaluated is soon given up."""
-        found, patience = 0, 3 if self.sampler.is_costly else 12
+        found, patience = 0, (2 if self.sampler.is_costly else 6) * (1 + self.is_thorough)
         for point in self.sampler.points(max(4 * count, 40)):
             if (trial := self.trial(point)) is not None:
                 if trial.outcome.is_tied and not self.tie and is_ordinary(trial):
@@ -74,7 +75,8 @@ class Search:
 
     def simplest(self, trial: Trial) -> Trial:
         """A failing trial with each variable in turn made as simple as it can be."""
-        candidates = SIMPLEST[:4] if self.sampler.is_costly else SIMPLEST
+        candidates, budget = SIMPLEST[:4] if self.sampler.is_costly else SIMPLEST, self.sampler.numbers.budget
+        budget.left = min(budget.left, _SIMPLIFYING_WORK * (10 if self.is_thorough else 1))
         try:
             for name in self.sampler.variables:
                 for value in (*candidates, *_roundings(trial.sample[name])):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from flint import arb, fmpq
 
-from derivations.checking.comparison import EXACT, Outcome
+from derivations.checking.comparison import Outcome, shared_digits
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.balls import ball, precision
 from derivations.checking.sampling.description import DIGITS, describe, show
@@ -48,8 +48,6 @@ class Trial:
             return None
         left, right = self.outcome.lhs, self.outcome.rhs
         with precision(4096):
-            for digits in (DIGITS, 15, 25, 40, 60, 100, 300, EXACT):
-                sides = show(left, digits), "outside the set" if right is None else show(right, digits)
-                if sides[0] != sides[1] or left == right:
-                    break
+            digits = max(DIGITS, shared_digits(left, right) + 3)
+            sides = show(left, digits), "outside the set" if right is None else show(right, digits)
             return Counterexample(describe(self.sample.scope), *sides, self.method)

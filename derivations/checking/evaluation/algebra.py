@@ -14,7 +14,7 @@ from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.evaluation.matrices import ARRAYS, Identity, LinearAlgebra, as_matrix, from_blocks
 from derivations.checking.evaluation.roots import only_root
 from derivations.checking.structure import DIMENSION, key_of, whole_number
-from derivations.formula.tree import Formula, Head, call, number, power
+from derivations.formula.tree import Formula, Head, call, constant, number, power
 
 HIGHEST_ORDER = 40
 SPECTRAL = object()  # in a scope, it makes the plain norm of a matrix the spectral norm and not Frobenius's
@@ -36,8 +36,8 @@ def _constant(compiler: Compiler, node: Formula) -> Code:
     if node.name == "identity":
         identity = Identity(compiler.numbers.lift(1))
         return lambda _: identity
-    constant, name = compiler.numbers.constant, node.name
-    return lambda _: constant(name)
+    value_of, name = compiler.numbers.constant, node.name
+    return lambda _: value_of(name)
 
 
 def _lifted(compiler: Compiler, code: Code) -> Code:
@@ -132,7 +132,8 @@ def _scalar(value: Value) -> Value:
 def _power(compiler: Compiler, node: Formula) -> Code:
     if node.args[0].head is Head.CONSTANT and node.args[0].name == "e":
         return compiler(call("exp", node.args[1]))
-    if (odd_root := _odd_root(node)) is not None:
+    # A variable base of a fractional power is taken to be positive.
+    if not node.symbols and (odd_root := as_odd_root(node)) is not None:
         return compiler(odd_root)
     base, exponent = map(compiler, node.args)
     raised, algebra = compiler.numbers.power, LinearAlgebra(compiler.numbers)
@@ -150,11 +151,13 @@ def _power(compiler: Compiler, node: Formula) -> Code:
     return general
 
 
-def _odd_root(node: Formula) -> Formula | None:
-    """(-8)^{2/3} is 4. Of a variable base no such thing is assumed: it is taken to be positive."""
+def as_odd_root(node: Formula) -> Formula | None:
+    """A power by a fraction with an odd denominator, read so that (-8)^{2/3} is 4."""
+    if node.head is not Head.POWER:
+        return None
     base, exponent = node.args
     sign, ratio = (-1, exponent.args[0]) if exponent.head is Head.NEGATE else (1, exponent)
-    if base.symbols or ratio.head is not Head.DIVIDE or base.has(Head.CONSTANT):
+    if ratio.head is not Head.DIVIDE or constant("i") in base.walk():
         return None
     top, bottom = map(whole_number, ratio.args)
     if top is None or not bottom or (value := Fraction(sign * top, bottom)).denominator % 2 == 0:

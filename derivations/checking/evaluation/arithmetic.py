@@ -12,6 +12,7 @@ from derivations.formula.functions import FUNCTIONS, Domain, Function
 
 Value = Any  # a number of the arithmetic in use, or a matrix of them
 Curve = Callable[[Value], Value]
+Holomorphic = Callable[[Value, bool], Value]  # an integrand as Arb's rigorous quadrature wants it
 Place = Callable[[], Value]  # worked out afresh whenever the precision rises
 
 LARGEST_EXACT_FACTORIAL = 2000
@@ -22,7 +23,7 @@ class Integrand:
     curve: Curve
     switches: Sequence[Curve] = ()  # they change sign where it has a kink, a jump or a peak
     is_nested: bool = False  # it holds another integral
-    holomorphic: Callable[[Value, bool], Value] | None = None  # as Arb's rigorous quadrature wants it
+    holomorphic: Holomorphic | None = None
 
 
 class Arithmetic(ABC):

@@ -168,7 +168,11 @@ class Balls(Arithmetic):
         return result if type(value) is acb else result.real
 
     def parts(self, value: Value) -> tuple[Value, Value]:
-        return (value.real, value.imag) if type(value) is acb else (value, fmpq(0))
+        if type(value) is acb:
+            return value.real, value.imag
+        if type(value) not in (fmpq, arb):
+            raise Unsettled("a matrix stands where a number is needed")
+        return value, fmpq(0)
 
     def arg(self, value: Value) -> Value:
         if self.is_zero(value):
@@ -205,7 +209,7 @@ class Balls(Arithmetic):
         """The curve as the analysis routines want it: always a ball, and NaN where there is no value."""
 
         def total(point: Value) -> Value:
-            self.budget.spend(CALL_OVERHEAD)
+            self.budget.spend(CALL_OVERHEAD * (1 + ctx.prec // 128))
             was_wide = self._is_wide
             self._is_wide = type(point) is arb and point.rad() > _NARROW * abs(point.mid())
             try:

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import reduce
 from operator import add, is_, mul
 
+from derivations.checking.evaluation.algebra import as_odd_root
 from derivations.checking.evaluation.arithmetic import Curve, Integrand, Value
 from derivations.checking.evaluation.balls import rounded_if_long
 from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
 from derivations.checking.evaluation.conditions import switches
 from derivations.checking.evaluation.failures import Imprecise, NoValue, Undefined, Unsettled
+from derivations.checking.evaluation.hoisting import Hoisted
 from derivations.checking.evaluation.holomorphic import continuation
-from derivations.checking.structure import ITERATED, TWO, is_call, is_infinite, key_of
+from derivations.checking.structure import ITERATED, TWO, is_call, is_infinite, key_of, symbols_of
 from derivations.formula.tree import Formula, Head
 
 MOST_TERMS = 20_000
@@ -83,15 +85,18 @@ def _iterated(compiler: Compiler, node: Formula) -> Code:
 
 def integrator(compiler: Compiler, body: Formula, name: str) -> Callable[[Scope, Code, Code], Value]:
     """The integral of `body` between any two bounds."""
-    integrand = compiler.metered(body)
-    holomorphic = continuation(compiler, body, name)
+    # The stated range shows that a negative base is meant.
+    body = body.transform(lambda node: (name in node.symbols and as_odd_root(node)) or node)
+    hoisted = Hoisted.of(compiler, body, name)
+    integrand, holomorphic = compiler.metered(hoisted.body), continuation(compiler, hoisted.body, name)
     marks = switches(body) + ([] if holomorphic else _peaks(body))
     kinks = [compiler(mark) for mark in dict.fromkeys(marks) if name in mark.symbols]
     is_nested = any(is_analytic_work(part) and name in part.symbols for part in body.walk())
 
     def integral(scope: Scope, lower: Code, upper: Code) -> Value:
         curves = [along(kink, scope, name) for kink in kinks]
-        whole = Integrand(along(integrand, scope, name), curves, is_nested, holomorphic(scope) if holomorphic else None)
+        curve_of = hoisted.curves(scope)
+        whole = Integrand(curve_of(integrand), curves, is_nested, holomorphic(curve_of) if holomorphic else None)
         return compiler.numbers.integrate(whole, lambda: lower(scope), lambda: upper(scope))
 
     return integral
@@ -121,13 +126,32 @@ def _counts(body: Formula, name: str) -> bool:
             return True
         if node.head is Head.POWER and node.args[0].head is Head.NEGATE and name in node.args[1].symbols:
             return True
-        if node.head is Head.INDEXED and any(name in index.symbols for index in node.args[1:]):
-            return True
+
     return False
+
+
+def _run_to(infinity: Formula, body: Formula, variable: Formula) -> Formula | None:
+    """The series or improper integral that this limit defines, where the variable is just one of its bounds."""
+    varying = [k for k, arg in enumerate(body.args) if variable.name in arg.symbols]
+    if len(varying) != 1:
+        return None
+    k = varying[0]
+    inner = None
+    if body.head in (Head.INTEGRAL, *ITERATED) and k >= 2 and body.args[k] == variable:
+        inner = infinity
+    elif body.head in (Head.ADD, Head.NEGATE) or (
+        body.head is Head.MULTIPLY and not body.symbols - body.args[k].symbols
+    ):
+        inner = _run_to(infinity, body.args[k], variable)
+    return None if inner is None else body.with_args(*body.args[:k], inner, *body.args[k + 1 :])
 
 
 def _limit(compiler: Compiler, node: Formula) -> Code:
     body, variable, point = node.args
+    if is_infinite(point) and (improper := _run_to(point, body, variable)) is not None:
+        return compiler(improper)
+    if any(node.head is Head.INDEXED and variable.name in symbols_of(node.args[1:]) for node in body.walk()):
+        raise Unsettled("it takes the limit of a sequence of which too little is known")
     name, curve, place = variable.name, compiler.metered(body), compiler(point)
     integers = is_infinite(point) and (name in _INTEGER_LETTERS or _counts(body, name))
     side = "" if is_infinite(point) else node.name

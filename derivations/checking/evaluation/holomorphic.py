@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from flint import acb
 
-from derivations.checking.evaluation.arithmetic import Value
-from derivations.checking.evaluation.balls import Balls
-from derivations.checking.evaluation.compiler import Compiler, Scope
+from derivations.checking.evaluation.arithmetic import Curve, Holomorphic, Value
+from derivations.checking.evaluation.balls import CALL_OVERHEAD, Balls
+from derivations.checking.evaluation.compiler import Code, Compiler
 from derivations.checking.evaluation.failures import LOCAL_FAILURES, Imprecise
 from derivations.formula.functions import Function
 from derivations.formula.tree import Formula, Head
@@ -55,7 +55,7 @@ def _continues(node: Formula, name: str) -> bool:
 
 def continuation(
     compiler: Compiler, body: Formula, name: str
-) -> Callable[[Scope], Callable[[Value, bool], Value]] | None:
+) -> Callable[[Callable[[Code], Curve]], Holomorphic] | None:
     """None unless every part of the body is known to continue."""
     letters = compiler.letters
     if not isinstance(compiler.numbers, Balls) or letters.has_arrays or letters.random & body.symbols:
@@ -65,13 +65,14 @@ def continuation(
     numbers = _OffTheCut(compiler.numbers.is_complex, compiler.numbers.budget)
     code = Compiler(numbers, compiler.rules, letters, compiler.in_sum).metered(body)
 
-    def at(scope: Scope) -> Callable[[Value, bool], Value]:
-        inner = dict(scope)
+    def at(curve_of: Callable[[Code], Curve]) -> Holomorphic:
+        curve = curve_of(code)
 
         def function(point: Value, must_be_analytic: bool) -> Value:
-            inner[name], numbers.must_be_analytic = point, must_be_analytic
+            numbers.budget.spend(CALL_OVERHEAD)
+            numbers.must_be_analytic = must_be_analytic
             try:
-                return acb(code(inner))
+                return acb(curve(point))
             except LOCAL_FAILURES:
                 return _NOT_A_NUMBER
 

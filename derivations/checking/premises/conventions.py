@@ -85,13 +85,15 @@ class Ranges:
     doubts: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, formulas: Sequence[Formula]) -> "Ranges":
+    def of(cls, formulas: Sequence[Formula], not_sizes: frozenset[str]) -> "Ranges":
         sums = [node for node in nodes(formulas) if node.head in ITERATED]
+        if not sums:
+            return cls({}, (ONE, TERMS))
         free = symbols_of(formulas)
         bounded = [node for node in sums if node.args[3].head is not Head.UNSTATED and node.args[3].symbols <= free]
         ranges = cls({node.args[1].name: _from_one(node.args[2:]) for node in reversed(bounded)}, (ONE, TERMS))
         choices = list(dict.fromkeys(ranges.stated.values()))
-        choices = choices or [(ONE, symbol(name)) for name in sorted(scalar_names(formulas) & SIZE_LETTERS)]
+        choices = choices or [(ONE, symbol(name)) for name in sorted(scalar_names(formulas) & SIZE_LETTERS - not_sizes)]
         if choices:
             ranges.default = choices[0]
         open_ended = [

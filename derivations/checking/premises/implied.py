@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from derivations.checking.premises.chance import Chance
 from derivations.checking.premises.conventions import scalar_names
-from derivations.checking.premises.notation import is_capital
-from derivations.checking.structure import ITERATED, ONE, ZERO, is_call, is_infinite, nodes, symbols_of
+from derivations.checking.premises.notation import is_bold, is_capital
+from derivations.checking.structure import ITERATED, ONE, ZERO, is_call, is_infinite, letter_of, nodes, symbols_of
 from derivations.formula.tree import Formula, Head, add, relation, symbol
 
 _UNIT_VECTOR = re.compile(r"\\hat\{\\(mathbf|boldsymbol|vec)|\\(mathbf|boldsymbol|vec)\{(\\hat|[eijk]\})")
@@ -72,6 +72,9 @@ def unspoken_ties(
             name for name in sorted(statement.symbols) if _UNIT_VECTOR.match(name) and symbol(name) not in declared
         )
         doubts += [f"${name}$ may be a unit vector" for name in units]
+    measured = (node for node in every if is_call(node, "norm", "inner"))
+    if any(part.head is Head.APPLY and not is_bold(letter_of(part) or "") for part in nodes(measured)):
+        doubts.append("a norm or inner product of functions is not defined here")
     if chance.random:
         values = symbols_of(part for node in every if node.head is not Head.AT for part in node.bound)
         values |= {node.args[0].name for node in every if node.head is Head.INDEXED}

@@ -81,6 +81,8 @@ class Model:
     def __post_init__(self) -> None:
         self.unfolded = unfold(self.claim)
         statement = self.unfolded.statement
+        if opaque := next((node for node in statement.walk() if node.head is Head.OPAQUE), None):
+            raise Unsettled(f"it contains something that has no numerical value: {opaque.name}")
         facts = touching(statement, [part for fact in self.unfolded.assuming for part in _spelt_out(fact)])
         if statement.has(Head.PLUS_MINUS) and any(fact.has(Head.PLUS_MINUS) for fact in self.unfolded.assuming):
             self.doubts.append("the assumptions may rule out one of the two signs")
@@ -90,10 +92,10 @@ class Model:
         statement, facts = self._with_atoms(statement, facts)
         formulas = [statement, *facts]
         self.chance = chance_of(formulas)
-        self._shapes = Shapes(formulas) if has_arrays(formulas) else None
+        self._shapes = Shapes(formulas, self.chance.random) if has_arrays(formulas) else None
         self.shapes = self._shapes.resolved() if self._shapes else {}
         self._refuse_varied_arrays(statement)
-        self._ranges = Ranges.of(formulas)
+        self._ranges = Ranges.of(formulas, self.chance.random.union(self.shapes))
         self.doubts += self._ranges.doubts + (self._shapes.doubts if self._shapes else [])
         sizes = self._shapes.sum_sizes() if self._shapes else {}
         if any(node.head is Head.UNSTATED for node in nodes(formulas)):

@@ -24,8 +24,8 @@ def is_unknown_quantity(term: Formula) -> bool:
 def _canonical(term: Formula, depth: int = 0) -> Formula:
     """The term with its bound variables named by their depth."""
     if term.head in BINDERS:
-        variable = symbol(f"#{depth}")
-        term = term.with_args(term.args[0].substitute({term.args[1].name: variable}), variable, *term.args[2:])
+        old, new = term.args[1], symbol(f"#{depth}")
+        term = term.with_args(rewrite(term.args[0], lambda node: new if node == old else None), new, *term.args[2:])
     return term.with_args(*(_canonical(arg, depth + bool(term.bound)) for arg in term.args)) if term.args else term
 
 

@@ -47,7 +47,7 @@ def has_arrays(formulas: Sequence[Formula]) -> bool:
 class Shapes:
     """Infers by unification. Sizes that nothing fixes are all equal, which is the reading least likely to accuse."""
 
-    def __init__(self, formulas: Sequence[Formula]) -> None:
+    def __init__(self, formulas: Sequence[Formula], random: frozenset[str] = frozenset()) -> None:
         self.letters: dict[str, str] = {}  # of each key
         self.doubts: list[str] = []
         self._shapes: dict[str, Shape] = {}
@@ -66,7 +66,7 @@ class Shapes:
         for _ in range(3):
             for formula in formulas:
                 self.shape(formula)
-        sizes = sorted((self._bare - self._shapes.keys()) & SIZE_LETTERS - {"p"})
+        sizes = sorted((self._bare - self._shapes.keys() - random) & SIZE_LETTERS - {"p"})
         self.free_size = Formula(Head.SYMBOL, name=sizes[0]) if sizes else DIMENSION
         if len(sizes) > 1 and any(
             isinstance(self._find(size), int) for shape in self._shapes.values() for size in shape

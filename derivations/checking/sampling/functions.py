@@ -1,7 +1,7 @@
 """Concrete functions to stand for unknown ones. Each is smooth, and has no symmetry that was not asked for."""
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 
 from derivations.checking.evaluation.differentiation import Differentiator
 from derivations.checking.evaluation.failures import Unsettled
@@ -70,7 +70,7 @@ def _scalar(seed: tuple[object, ...], variant: int, variables: list[Formula], tr
     return add(wave, growth if variant % 2 else negate(growth), divide(power(variables[-1], TWO), number(c + 1)))
 
 
-@cache
+@lru_cache(maxsize=2048)
 def instance(name: str, variant: int, arity: int, traits: frozenset[str], shape: tuple[int, int] = (1, 1)) -> Instance:
     """`traits` are among even, odd, positive, increasing, decaying and invertible."""
     parameters = ("s",) if arity == 1 else tuple(f"s{k + 1}" for k in range(arity))

@@ -35,6 +35,7 @@ from derivations.formula.tree import Formula, Head
 LARGEST_DIMENSION = 12
 LONGEST_RECURRENCE = 300
 _ATTEMPTS = 40
+_WORK_OF_A_TERM, _WORK_OF_A_FUNCTION = 30, 400
 _CONTINUOUS = Formula(Head.DISTRIBUTION, (ONE,), "exponential")
 
 
@@ -122,6 +123,7 @@ class Instances:
         shape = self._shape(key, point)
 
         def make(indices: Indices) -> Value:
+            self.compiler.numbers.budget.spend(_WORK_OF_A_FUNCTION)
             return instance(f"{letter}{indices}", this.number % VARIANTS, len(node.args) - 1, frozenset(traits), shape)
 
         return Terms(make) if "[" in key.removeprefix(letter) else make(())
@@ -183,6 +185,7 @@ class Instances:
         def make(indices: Indices) -> Value:
             if is_symmetric and indices != tuple(sorted(indices)):
                 return terms.entry(tuple(sorted(indices)))
+            self.compiler.numbers.budget.spend(_WORK_OF_A_TERM)
             random = dice(this.number, key, indices)
             for attempt in range(_ATTEMPTS):
                 entry = partial(self._entry, letter, random, this, attempt)

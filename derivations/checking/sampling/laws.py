@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 
 from flint import fmpq, fmpq_mat
@@ -78,7 +78,7 @@ class _Columns:
     moment: Callable[[int], Formula] | None
 
 
-@cache
+@lru_cache(maxsize=256)
 def _columns(law: Formula) -> _Columns:
     row = DISTRIBUTIONS[law.name]
     general = row.moment

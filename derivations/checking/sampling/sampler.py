@@ -26,6 +26,7 @@ from derivations.formula.tree import Formula, Head
 PRECISION = 256
 _ROUNDS_FOR_EACH_POINT = 4
 _HOPELESS_ROUNDS = 40
+_HOPELESS_WORK = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +81,10 @@ class Sampler:
     def points(self, count: int) -> Iterator[Point]:
         """Up to `count` points. Where nothing varies there is only one."""
         count = count if self.variables or not self._instances.is_empty else 1
-        found = 0
+        found, budget = 0, self.numbers.budget
+        patience = budget.spent + min(budget.left / 12, _HOPELESS_WORK)
         for number in range(max(count * _ROUNDS_FOR_EACH_POINT, _HOPELESS_ROUNDS)):
-            if found == count or (number == _HOPELESS_ROUNDS and not found):
+            if found == count or (not found and (number == _HOPELESS_ROUNDS or budget.spent > patience)):
                 break
             this = Round(number, self.is_costly, self._mentioned)
             point = self.point(this) or (self.point(replace(this, is_small=True)) if self._constraints else None)
