@@ -97,3 +97,8 @@ def test_inequality_is_turned_only_on_request():
     latex, assume = r"x + \frac{1}{x} > 2", "x > 0"
     assert best(latex, assume, relations=True).new.name == ">="
     assert best(latex, assume).kind != "relation"
+
+
+def test_one_divergent_candidate_does_not_end_the_search():
+    latex = r"\frac{\pi}{8}\ln 2 = \int_0^1 \frac{\ln(1+x)}{1+x^3}\,dx"
+    assert spelt(latex, one_token=True) == latex.replace("x^3", "x^2")

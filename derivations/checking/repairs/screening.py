@@ -16,6 +16,7 @@ from derivations.formula.tree import Formula, Head
 
 _WORK = 300_000
 _SPARE_WORK = 100_000
+_LEAST_SHARE = 10_000
 
 
 class Screen:
@@ -33,8 +34,10 @@ class Screen:
             or any(last_place(side, integers=statement.name == "approx") for side in statement.args)
         )
         self.is_delicate = False  # the claim holds at some points, so a few more successes show little
-        self.is_tired = False  # only spare work is left, which is kept for cheap candidates
         self._points = self._chosen_points()
+        # An edit can put a pole under an integral, so no candidate may cost much more than the claim itself.
+        self._share = _LEAST_SHARE + 3 * (_WORK - self.sampler.numbers.budget.left)
+        self._left: float = _WORK
         self._kept: dict[tuple[int, int], Value | None] = {}
 
     def _chosen_points(self) -> list[Point]:
@@ -56,13 +59,21 @@ class Screen:
 
     def passes(self, side: int, candidate: Formula) -> bool:
         """Whether the claim then holds at a point where it failed, and fails at none."""
+        if self._left < -_SPARE_WORK:
+            raise Exhausted("the search for a repair takes too much work")
+        budget = self.sampler.numbers.budget
+        budget.left = self._share
         try:
             return self._passes(side, candidate)
         except Exhausted:
-            if self.is_tired:
-                raise
-            self.is_tired, self.sampler.numbers.budget.left = True, _SPARE_WORK
             return False
+        finally:
+            self._left -= self._share - budget.left
+
+    @property
+    def is_tired(self) -> bool:
+        """Whether only spare work is left, which is kept for cheap candidates."""
+        return self._left < 0
 
     def _passes(self, side: int, candidate: Formula) -> bool:
         is_mended = False
