@@ -6,20 +6,21 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from derivations.checking.proving.letters import Letters
-from derivations.checking.proving.ring import Atom, Bound, Value, require
+from derivations.checking.proving.ring import Atom, Bound, Budget, Value, require
 from derivations.checking.proving.signs import RELATION_SIGNS, ZERO, Domain
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 
 Step = tuple[str, tuple[Formula | Value, ...]]  # prose with a {} for each formula
 
-_NODES = 20_000
-
 
 class Algebra(Domain):
-    def __init__(self, letters: Letters, rule: Callable[[Algebra, Formula], Value], thorough: bool) -> None:
-        super().__init__()
+    def __init__(
+        self, letters: Letters, rule: Callable[[Algebra, Formula], Value], thorough: bool, width: int, budget: Budget
+    ) -> None:
+        super().__init__(width, budget)
         self.letters, self.thorough, self._rule = letters, thorough, rule
+        self.consults = False  # whether SymPy may be asked for a candidate
         self.integers = set(letters.integers)
         self.solved: dict[Atom, Formula] = {}  # atoms that an assumed equation eliminates
         self.equations: list[Value] = []  # the other assumed equations, as values that vanish
@@ -30,7 +31,6 @@ class Algebra(Domain):
         self.methods: list[str] = []
         self._values: dict[int, tuple[Formula, Value]] = {}
         self._dummies: list[tuple[Formula, tuple[Any, ...]]] = []
-        self._nodes = 0
 
     def value(self, formula: Formula) -> Value:
         if id(formula) not in self._values:
@@ -38,17 +38,12 @@ class Algebra(Domain):
             self._values[id(formula)] = (formula, self._rule(self, formula))
         return self._values[id(formula)][1].current()
 
-    def spend(self, nodes: int) -> None:
-        self._nodes += nodes
-        require(self._nodes <= (_NODES if self.thorough else _NODES // 10))
-
     def settled(self, formula: Formula) -> Value:
         """The value, worked out again if an atom was refined on the way, so that all parts are in the same terms."""
         for _ in range(2):
             self._values.clear()
-            replaced = sum(atom.rule is not None and atom.rule[0] == 1 for atom in self.ruled)
-            value = self.value(formula)
-            if value == 0 or replaced == sum(atom.rule is not None and atom.rule[0] == 1 for atom in self.ruled):
+            revisions, value = self.revisions, self.value(formula)
+            if value == 0 or revisions == self.revisions:
                 break
         return value
 
@@ -91,7 +86,10 @@ class Algebra(Domain):
             if variable.name not in avoid and known == traits:
                 return variable
         taken = self.letters.free | avoid | {variable.name for variable, _ in self._dummies}
-        variable = tree.fresh_symbol(like.name, taken) if like.name in taken else tree.symbol(like.name)
+        names = (
+            name for name in (like.name, *("jklmpq" if integer else "tsuvwz")) if name not in taken and "[" not in name
+        )
+        variable = tree.symbol(name) if (name := next(names, "")) else tree.fresh_symbol("k" if integer else "t", taken)
         self._dummies.append((variable, traits))
         self.integers = self.integers | {variable.name} if integer else self.integers - {variable.name}
         self.confine(self.atom_of(variable), bounds)

@@ -20,11 +20,18 @@ def antiderivative(algebra: Algebra, integrand: Value, t: Formula) -> Iterator[F
         found = _primitive(algebra, integrand, t, _DEPTH).formula
     if found is not None:
         yield found
-    elif algebra.thorough and not integrand.formula.has(Head.APPLY):
+    elif algebra.consults and _is_promising(integrand, t):
         with off_the_clock():
             from derivations.checking.proving import suggestions
 
         yield from suggestions.antiderivatives(algebra, integrand.formula, t)
+
+
+def _is_promising(integrand: Value, t: Formula) -> bool:
+    """A transcendental function over a sum seldom has an antiderivative, and SymPy takes seconds to find that out."""
+    moving = [atom for atom in integrand.atoms if t.name in atom.formula.symbols]
+    is_algebraic = all(atom.formula == t or atom.kind == "root" for atom in moving)
+    return (is_algebraic or len(integrand.denominator) == 1) and not integrand.formula.has(Head.APPLY)
 
 
 def _primitive(algebra: Algebra, value: Value, t: Formula, depth: int) -> Value:
@@ -34,7 +41,7 @@ def _primitive(algebra: Algebra, value: Value, t: Formula, depth: int) -> Value:
     inner = [atom for atom in value.atoms if t.name in atom.formula.symbols and atom is not own]
     if not inner:
         return _rational(algebra, value, own)
-    for way in (_by_substitution, _by_parts):
+    for way in (_by_substitution, _by_parts, _by_a_second_root):
         for atom in sorted(inner, key=lambda atom: -atom.rank)[:3]:
             with suppress(OutOfReach):
                 return way(algebra, value, t, atom, depth - 1)
@@ -59,6 +66,25 @@ def _by_substitution(algebra: Algebra, value: Value, t: Formula, atom: Atom, dep
         rest = _eliminate(algebra, rest, own, len(middle) + 1, (new**degree - free) / top)
     require(t.name not in rest.symbols)
     return algebra.at(_primitive(algebra, rest, u, depth).formula, u, algebra.of(atom))
+
+
+def _by_a_second_root(algebra: Algebra, value: Value, t: Formula, atom: Atom, depth: int) -> Value:
+    """Euler's substitution: the ratio of the roots of two linear factors makes both their product and t rational."""
+    roots = [other for other in value.atoms if other.kind == "root" and t.name in other.formula.symbols]
+    require(len(roots) == 2 and atom is roots[0] and all(root.args[1] == 2 for root in roots))
+    (b, a), (d, c) = (_line(algebra, root.args[0], t) for root in roots)
+    u = algebra.dummy(tree.symbol("u"), algebra.bounds(atom)[:1], value.symbols)
+    new, ratio = algebra.symbol(u), algebra.of(roots[0]) / algebra.of(roots[1])
+    rest = (value / slope(algebra, ratio.formula, t)).replace(atom, new * algebra.of(roots[1]))
+    rest = rest.replace(algebra.atom_of(t), (b - d * new**2) / (c * new**2 - a))
+    require(t.name not in rest.symbols)
+    return algebra.at(_primitive(algebra, rest, u, depth).formula, u, ratio)
+
+
+def _line(algebra: Algebra, value: Value, t: Formula) -> list[Value]:
+    line = algebra.coefficients(value, t) or []
+    require(len(line) == 2)
+    return line
 
 
 def _eliminate(algebra: Algebra, value: Value, atom: Atom, degree: int, power: Value) -> Value:

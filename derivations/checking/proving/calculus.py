@@ -8,7 +8,7 @@ from derivations.checking.evaluation.differentiation import Differentiator
 from derivations.checking.evaluation.failures import NoValue
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.ring import Bound, OutOfReach, Value, require
-from derivations.checking.structure import EXPECTATIONS, is_infinite
+from derivations.checking.structure import EXPECTATIONS, ITERATED, is_infinite, rewrite
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 
@@ -31,7 +31,7 @@ _OPEN: dict[str, Callable[[Value], Value]] = {
     "factorial": lambda x: x + 1,
     "atanh": lambda x: 1 - x**2,
 }
-ROOM = _CLOSED | _OPEN
+_ROOM = _CLOSED | _OPEN
 
 
 @dataclass(frozen=True)
@@ -95,53 +95,57 @@ def derivative(algebra: Algebra, node: Formula) -> Value:
     return value
 
 
-def worked_out(algebra: Algebra, formula: Formula) -> Formula:
-    """The formula with its derivatives taken. That is done on the tree, so facts about one point cannot leak in."""
+def worked_out(algebra: Algebra, formula: Formula, elsewhere: bool = False) -> Formula:
+    """The formula with its derivatives taken, to be evaluated here or, where no assumption reaches, `elsewhere`.
 
-    def rule(node: Formula) -> Formula:
-        if node.head is not Head.DERIVATIVE:
+    That is done on the tree, so that what is known of one point cannot leak into its neighbourhood.
+    """
+
+    def rule(node: Formula) -> Formula | None:
+        if node.bound and any(map(_is_limiting, node.walk())):
             return node
+        if node.head is not Head.DERIVATIVE:
+            return None
         body, variable, order = node.args
         count = algebra.value(order).whole
         require(count is not None and 0 <= count <= _HIGHEST_ORDER)
-        body = ready_to_differentiate(algebra, body, variable)
+        # In dy/dx the author's y varies with x, though nothing here says how.
+        require(body.symbols & variable.symbols or not body.symbols)
+        body = _ready_to_differentiate(algebra, rewrite(body, rule), variable, elsewhere)
         for _ in range(count or 0):
             body = differentiate(body, variable)
         return body
 
-    require_dependence(formula)
-    return formula.transform(rule)
+    return rewrite(formula, rule)
 
 
-def require_dependence(formula: Formula) -> None:
-    """In dy/dx the author's y varies with x, though nothing here says how."""
-    for node in formula.walk():
-        if node.head is Head.DERIVATIVE:
-            require(node.args[0].symbols & node.args[1].symbols or not node.args[0].symbols)
+def _is_limiting(node: Formula) -> bool:
+    if node.head in ITERATED:
+        return any(map(is_infinite, node.args[2:]))
+    return node.head in (Head.INTEGRAL, Head.REGION_INTEGRAL, Head.LIMIT, Head.DENSITY, *EXPECTATIONS)
 
 
-def ready_to_differentiate(algebra: Algebra, body: Formula, variable: Formula) -> Formula:
+def _ready_to_differentiate(algebra: Algebra, body: Formula, variable: Formula, elsewhere: bool) -> Formula:
     """Limiting processes need not commute with a derivative, so they are evaluated first."""
-    require(
-        variable.head in (Head.SYMBOL, Head.INDEXED) and not algebra.letters.has_bare_array(tree.add(body, variable))
-    )
-    require(
-        not any(variable.symbols & tied and body.symbols & tied - variable.symbols for tied in algebra.letters.tied)
-    )
-    require(not any(_is_bare_prime(part) for part in body.walk()))
+    letters, names = algebra.letters, variable.symbols
+    require(variable.head in (Head.SYMBOL, Head.INDEXED) and not letters.has_bare_array(tree.add(body, variable)))
+    require(not any(names & tied and body.symbols & tied - names for tied in letters.tied))
+    require(not any(map(_is_bare_prime, body.walk())))
 
-    def rule(node: Formula) -> Formula:
-        limiting = node.head in (Head.INTEGRAL, Head.REGION_INTEGRAL, Head.LIMIT, Head.DENSITY, *EXPECTATIONS)
-        limiting |= node.head in (Head.SUM, Head.PRODUCT) and any(map(is_infinite, node.args[2:]))
-        if not limiting or not node.symbols & variable.symbols:
+    def rule(node: Formula) -> Formula | None:
+        if not node.symbols & names:
             return node
-        if node.head is Head.INTEGRAL and not node.args[0].symbols & variable.symbols - {node.args[1].name}:
+        if not (_is_limiting(node) or (node.bound and any(map(_is_limiting, node.walk())))):
+            return None
+        if node.head is Head.INTEGRAL and not node.args[0].symbols & names - {node.args[1].name}:
             return node
         require(variable.head is Head.SYMBOL)
-        moved, dummy = across(algebra, node, variable, range_of(algebra, variable)[0])
+        moved, dummy = across(
+            algebra, node, variable, Range(None, None) if elsewhere else range_of(algebra, variable)[0]
+        )
         return algebra.value(moved).formula.substitute({dummy.name: variable})
 
-    return body.transform(rule)
+    return rewrite(body, rule)
 
 
 def _is_bare_prime(node: Formula) -> bool:
@@ -205,8 +209,8 @@ def _call_is_regular(algebra: Algebra, node: Formula, value: Callable[[Formula],
     argument = value(node.args[0])
     if name in _DIVISORS:
         return _nonzero(algebra, value(tree.call(_DIVISORS[name], *node.args)))
-    if name in ROOM:
-        room = ROOM[name](argument)
+    if name in _ROOM:
+        room = _ROOM[name](argument)
         return algebra.nonnegative(room) if closed and name in _CLOSED else algebra.positive(room)
     if name == "abs":
         return closed or (argument.is_real and _nonzero(algebra, argument))

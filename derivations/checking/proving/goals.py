@@ -3,19 +3,28 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from derivations.checking.premises.conventions import scalar_names
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.letters import Letters
 from derivations.checking.proving.matrices import matrices_of
 from derivations.checking.proving.normal_form import value_of
-from derivations.checking.proving.ring import Atom, OutOfReach, Value
+from derivations.checking.proving.ring import Atom, Budget, OutOfReach, Value
 from derivations.checking.proving.shapes import shape_of
 from derivations.checking.proving.signs import NONNEGATIVE, NONPOSITIVE, RELATION_SIGNS, EmptyDomain
-from derivations.checking.structure import EXPECTATIONS, ONE, ZERO, is_call, is_equation, is_infinite, key_of
+from derivations.checking.structure import (
+    EXPECTATIONS,
+    ONE,
+    ZERO,
+    is_call,
+    is_equation,
+    is_infinite,
+    key_of,
+    whole_number,
+)
 from derivations.formula import tree
-from derivations.formula.distributions import DISTRIBUTIONS
+from derivations.formula.distributions import DISTRIBUTIONS, Distribution
 from derivations.formula.tree import Formula, Head, call, relation
 
 _DIVISORS = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
@@ -38,8 +47,10 @@ class Goal:
     facts: tuple[Formula, ...]
     letters: Letters
     thorough: bool
+    width: int
+    budget: Budget
 
-    @property
+    @cached_property
     def gap(self) -> Formula:
         return tree.subtract(*self.statement.args)
 
@@ -48,7 +59,7 @@ class Goal:
 
     def algebra(self, unless: str = "") -> Algebra:
         """Raises EmptyDomain if there is visibly no point to speak of. Facts about the letter `unless` are left out."""
-        algebra = Algebra(self.letters, value_of, self.thorough)
+        algebra = Algebra(self.letters, value_of, self.thorough, self.width, self.budget)
         stated = [part for fact in self.facts for part in _spelt_out(fact, self.letters)]
         facts = [*stated, *(need for formula in (*stated, self.statement) for need in _needs(formula, self.letters))]
         facts = [fact for fact in dict.fromkeys(facts) if unless not in fact.symbols]
@@ -77,12 +88,11 @@ def _spelt_out(fact: Formula, letters: Letters) -> Sequence[Formula]:
     if fact.head is Head.MEMBER and fact.args[1].head is Head.NUMBER_SET:
         sizes = [relation(ONE, "<=", size) for size in fact.args[1].args]
         return [relation(ZERO, "<=", fact.args[0])] if fact.args[1].name == "N" and not sizes else sizes
-    if fact.head is Head.DISTRIBUTED and (row := DISTRIBUTIONS.get(fact.args[1].name)):
-        if len(parameters := fact.args[1].args) == len(row.parameters) and not letters.has_bare_array(fact):
-            lower, upper = row.support(*parameters)
-            ends = [(lower, fact.args[0]), (fact.args[0], upper)]
-            within = [relation(a, "<=", b) for a, b in ends if not is_infinite(a) and not is_infinite(b)]
-            return [*row.requires(*parameters), *within]
+    if fact.head is Head.DISTRIBUTED and (row := _row_of(fact.args[1])) and not letters.has_bare_array(fact):
+        lower, upper = row.support(*fact.args[1].args)
+        ends = [(lower, fact.args[0]), (fact.args[0], upper)]
+        within = [relation(a, "<=", b) for a, b in ends if not is_infinite(a) and not is_infinite(b)]
+        return [*row.requires(*fact.args[1].args), *within]
     if fact.head is Head.RELATION and fact.name in ("<", "<=", ">", ">="):
         small, large = fact.args if "<" in fact.name else fact.args[::-1]
         if is_call(small, "abs") and not letters.complex and not letters.has_bare_array(small):
@@ -91,28 +101,30 @@ def _spelt_out(fact: Formula, letters: Letters) -> Sequence[Formula]:
     return tree.conjuncts(fact)
 
 
+def _row_of(law: Formula) -> Distribution | None:
+    row = DISTRIBUTIONS.get(law.name) if law.head is Head.DISTRIBUTION else None
+    return row if row and len(law.args) == len(row.parameters) else None
+
+
 def _needs(node: Formula, letters: Letters) -> Iterator[Formula]:
     """What must hold for the formula to be defined."""
     if node.head in _ALWAYS_EVALUATED or node.head is Head.DERIVATIVE:
         for arg in node.args:
             yield from _needs(arg, letters)
-    if node.head is Head.DENSITY and (row := DISTRIBUTIONS.get(node.args[1].name)):
-        yield from row.requires(*node.args[1].args) if len(node.args[1].args) == len(row.parameters) else ()
+    if node.head is Head.DENSITY and (row := _row_of(node.args[1])):
+        yield from row.requires(*node.args[1].args)
     if not node.symbols or not node.args or node.symbols & letters.random:
         return
     first, last = node.args[0], node.args[-1]
     if node.head is Head.DIVIDE and last.symbols:
         yield relation(last, "!=", ZERO)
-    elif (
-        node.head is Head.POWER
-        and last.head is Head.NEGATE
-        and last.args[0].head is Head.NUMBER
-        and last.args[0].name.strip("0.")
-    ):
+    elif node.head is Head.POWER and (whole_number(last) or 0) < 0:
         yield relation(first, "!=", ZERO)
     elif is_call(node, *_DIVISORS):
         yield relation(call(_DIVISORS[node.name], first), "!=", ZERO)
-    elif (is_call(node, "factorial") and first.head is Head.SYMBOL and first.name in letters.integers) or (is_call(node, "binomial") and first.head is Head.SYMBOL and first.name in letters.integers - letters.declared):
+    elif (is_call(node, "factorial") and first.head is Head.SYMBOL and first.name in letters.integers) or (
+        is_call(node, "binomial") and first.head is Head.SYMBOL and first.name in letters.integers - letters.declared
+    ):
         yield relation(first, ">=", ZERO)
     elif letters.complex:
         return

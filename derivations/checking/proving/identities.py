@@ -10,7 +10,7 @@ from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.calculus import Range, across, is_smooth, range_of, slope
 from derivations.checking.proving.goals import Goal, assume
 from derivations.checking.proving.ring import OutOfReach, Value, by_power, require
-from derivations.checking.proving.signs import enclose
+from derivations.checking.proving.signs import ZERO, enclose
 from derivations.checking.proving.waves import cos_sin
 from derivations.checking.structure import INFINITY, ITERATED, is_infinite
 from derivations.formula import tree
@@ -20,9 +20,13 @@ _HIGHEST_ALGEBRAIC_DEGREE = 200
 
 
 def normal_form(goal: Goal, algebra: Algebra) -> bool:
-    if not algebra.vanishes(algebra.settled(goal.gap)):
+    if not algebra.vanishes(algebra.value(goal.gap)):
         return False
-    algebra.note("normal form", "Both sides reduce to {}.", algebra.value(goal.statement.args[1]))
+    right = goal.statement.args[1]
+    if (common := algebra.value(right)).denominator.is_one() and not any(atom.kind == "atan" for atom in common.atoms):
+        algebra.note("normal form", "Both sides reduce to {}.", common)
+    else:
+        algebra.note("normal form", "Expanded and put over a common denominator, the two sides cancel.")
     return True
 
 
@@ -34,11 +38,14 @@ def infinite_limit(goal: Goal, algebra: Algebra) -> bool:
 
 
 def transcendental_identity(goal: Goal, algebra: Algebra) -> bool:
-    return is_zero(algebra, algebra.settled(goal.gap))
+    return is_zero(algebra, algebra.value(goal.gap))
 
 
 def is_zero(algebra: Algebra, gap: Value, depth: int = 3) -> bool:
     if algebra.vanishes(gap):
+        return True
+    if any(atom.kind == "root" for atom in gap.atoms) and gap.symbols and algebra.signs(gap) == ZERO:
+        algebra.note("squaring", "The two parts of {} have equal squares and opposite signs.", gap)
         return True
     for argument in (_as_an_algebraic_number, _by_exponentiating):
         with suppress(OutOfReach):
@@ -124,6 +131,25 @@ def _anchor(algebra: Algebra, body: Formula, t: Formula, span: Range, depth: int
             if is_zero(algebra, limits.finite(limits.approach(algebra, body, t, end, side)), depth):
                 return end if end is not None else INFINITY if side < 0 else tree.negate(INFINITY)
     return None
+
+
+def repeated_derivative(goal: Goal, known: Algebra) -> bool:
+    """An nth derivative, by induction on n."""
+    node, result = sorted(goal.statement.args, key=lambda side: side.head is not Head.DERIVATIVE)
+    require(goal.thorough and node.head is Head.DERIVATIVE and node.args[1].head is Head.SYMBOL)
+    body, x, n = node.args
+    least = next((least for variable, least in counters(goal, known) if variable == n), None)
+    if least is None or n.name in body.symbols:
+        return False
+    algebra = goal.algebra(unless=n.name)
+    assume(algebra, tree.relation(n, ">=", tree.number(least)))
+    span, ends = range_of(algebra, x)
+    first, t = across(algebra, tree.subtract(node, result), x, span)
+    result = result.substitute({x.name: t})
+    require(not ends and not any(x.name in tied for tied in goal.letters.tied) and is_smooth(algebra, result, t))
+    require(algebra.at(first, n, algebra.number(least)) == 0)
+    known.note("induction", "It holds for the lowest order, and differentiating {} raises {} by one.", result, n)
+    return slope(algebra, result, t) == algebra.at(result, n, algebra.symbol(n) + 1)
 
 
 def counters(goal: Goal, algebra: Algebra) -> list[tuple[Formula, int]]:

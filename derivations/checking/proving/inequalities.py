@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import combinations_with_replacement, pairwise
 
 from derivations.checking.proving import limits, powers, probability, sums
@@ -14,12 +15,12 @@ from derivations.checking.proving.signs import NONNEGATIVE, side_of
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 
-_DERIVATIVES, _PIECES = 5, 60
+_DERIVATIVES, _PIECES = 5, 20
 
 
 def _excess(goal: Goal, algebra: Algebra) -> tuple[Value, bool]:
     """What should be positive, and whether strictly."""
-    gap = algebra.settled(goal.gap)
+    gap = algebra.value(goal.gap)
     require(gap.is_real and all(algebra.value(side).is_real for side in goal.statement.args))
     return gap if ">" in goal.statement.name else -gap, "=" not in goal.statement.name
 
@@ -29,7 +30,7 @@ def _is_evident(algebra: Algebra, value: Value, strict: bool) -> bool:
 
 
 def unequal(goal: Goal, algebra: Algebra) -> bool:
-    gap = algebra.settled(goal.gap)
+    gap = algebra.value(goal.gap)
     algebra.note("the sign of the difference", "No factor of the difference {} can vanish.", gap)
     return gap != 0 and algebra.nonzero(gap)
 
@@ -82,7 +83,14 @@ class _Slopes:
         weight = core.by_power(inverse[0])[-1] if inverse else algebra.number(1)
         if algebra.positive(weight) or algebra.positive(-weight):
             core /= weight * side_of(algebra.signs(weight))
-        yield core
+        is_tower = any(
+            part.kind == "log" and part.formula.symbols
+            for atom in core.atoms
+            if atom.kind == "exp"
+            for part in atom.args[0].atoms
+        )
+        if not is_tower or len(core.numerator) > 2:
+            yield core
         if any(atom.kind in ("exp", "power") for atom in core.atoms) and core.below == 1 and not inverse:
             gains = algebra.total(term * c for c, term in core.terms() if c > 0)
             if algebra.positive(gains) and algebra.positive(gains - core):
@@ -106,8 +114,11 @@ class _Slopes:
         algebra, rate = self.algebra, slope(self.algebra, body, t)
         lines = (algebra.coefficients(factor, t) or [] for factor, exponent in rate.factors()[1] if exponent > 0)
         points = [-line[0] / line[1] for line in lines if len(line) == 2 and algebra.nonzero(line[1])]
+        points += [
+            point for factor, exponent in rate.factors()[1] if exponent > 0 for point in _zero(algebra, factor, t)
+        ]
         others = [algebra.symbol(other) for other in real_variables(algebra, algebra.value(body)) if other != t]
-        candidates = [*points, algebra.number(0), algebra.number(1), *others]
+        candidates = [*points, *map(algebra.number, (0, 1, powers.HALF)), *others]
         for place, point in enumerate(candidates):
             try:
                 useful = (
@@ -133,7 +144,7 @@ class _Slopes:
                 limit = limits.finite(limits.approach(algebra, body, t, end, side))
                 if self.is_positive(limit, False, depth):
                     sound_ends += 1
-                    if self.is_positive(rate * side, strict and not algebra.positive(limit), depth, t):
+                    if self._rises(rate * side, strict and not algebra.positive(limit), depth, t):
                         prose = f"{{}} tends to {{}} at the {'lower' if side > 0 else 'upper'} end of an interval, "
                         algebra.note(
                             "monotonicity", prose + "and grows away from it: its slope is {}.", body, limit, rate
@@ -145,6 +156,30 @@ class _Slopes:
         if concave := self.is_positive(-bend, strict, depth, t):
             algebra.note("concavity", "{} is not negative at either end, and its second derivative is {}.", body, bend)
         return concave
+
+    def _rises(self, rate: Value, strict: bool, depth: int, t: Formula) -> bool:
+        algebra = self.algebra
+        # A polynomial in a sine and a cosine has isolated zeros, which do not keep its integral from growing.
+        waves = all(atom.kind in ("cos", "sin") and (atom.args[0] / algebra.symbol(t)).rational for atom in rate.atoms)
+        if waves and rate != 0 and algebra.nonnegative(rate):
+            return True
+        # A slope with the wrong sign at one point is not worth examining.
+        for point in range_of(algebra, t)[0].inner_points(algebra)[-1:]:
+            with suppress(OutOfReach):
+                if algebra.positive(-algebra.at(rate.formula, t, point)):
+                    return False
+        return self.is_positive(rate, strict, depth, t)
+
+
+def _zero(algebra: Algebra, factor: Value, t: Formula) -> Iterator[Value]:
+    """Where a factor vanishes that is linear in the logarithm, the exponential or a root of t."""
+    moving = [atom for atom in factor.atoms if t.name in atom.formula.symbols]
+    if len(moving) == 1 and moving[0].args[:1] == (algebra.symbol(t),) and len(line := factor.by_power(moving[0])) == 2:
+        level, kind = -line[0] / line[1], moving[0].kind
+        if kind == "log":
+            yield powers.exp(algebra, level)
+        elif kind in ("exp", "root") and algebra.positive(level):
+            yield powers.log(algebra, level) if kind == "exp" else powers.power(algebra, level, moving[0].args[1])
 
 
 def by_clearing_roots(goal: Goal, algebra: Algebra) -> bool:
@@ -193,10 +228,10 @@ def cauchy_schwarz(goal: Goal, algebra: Algebra) -> bool:
     if total is not None:
         index = sums.index_of(algebra, total.formula, excess.symbols)
         terms = [_summand(algebra, atom, index) for atom in atoms if atom.kind == "sum" and atom.args == total.args]
-        average = lambda value: sums.sum_over(algebra, value, index)  # noqa: E731
+        average = partial(sums.sum_over, algebra, index=index)
     else:
         terms = [atom.args[0] for atom in atoms if atom.kind == "expectation"]
-        average = lambda value: probability.mean(algebra, value)  # noqa: E731
+        average = partial(probability.mean, algebra)
     terms = [algebra.number(1), *(term for term in terms if algebra.nonnegative(term))]
     require(2 <= len(terms) <= 5)
     for first, second in combinations_with_replacement(terms, 2):
@@ -234,7 +269,8 @@ def _stays_positive(
     ratios = [algebra.at(atom.formula, variable, algebra.symbol(variable) + 1) / algebra.of(atom) for atom in growing]
     for ratio in [*ratios, *(1 / ratio for ratio in ratios), algebra.number(1)]:
         step = following - value * ratio
-        if algebra.nonzero(step.below) and _is_evident(algebra, ratio, strict):
-            if _stays_positive(algebra, step.formula, variable, least, False, depth - 1):
-                return True
-    return False
+        is_sound = algebra.nonzero(step.below) and _is_evident(algebra, ratio, strict)
+        if is_sound and _stays_positive(algebra, step.formula, variable, least, False, depth - 1):
+            return True
+    has_sum = any(atom.kind == "sum" for atom in value.atoms)
+    return has_sum and _Slopes(algebra).is_positive(following - value, False, _DERIVATIVES)

@@ -64,14 +64,18 @@ class _Integral:
             integrand = algebra.settled(self.body)
         except OutOfReach:
             integrand = None
+        if self.ordered and integrand is not None:
+            is_continuous(algebra, integrand.formula, self.t)  # its poles, too, are places to cut at
         if self.ordered and (kink := self._kink(algebra.forks[seen:])) is not None:
             return self._over(Range(self.span.lower, kink)) + self._over(Range(kink, self.span.upper))
+        if integrand is None:
+            raise OutOfReach
         ways: list[Callable[[Value], Value]] = [self._by_forms, self._of_unknown_functions]
         if self.ordered and algebra.thorough:
-            ways += [self._by_finite_parts, self._by_periods, self._by_moving_an_end]
-        for way in [*ways, self._by_antiderivative] if integrand is not None else ():
+            ways += [self._by_finite_parts, self._by_oddness, self._by_periods, self._by_moving_an_end]
+        for way in [*ways, self._by_antiderivative, self._by_a_new_variable, self._as_it_stands]:
             try:
-                return way(algebra.settled(self.body))
+                return way(integrand.current())
             except OutOfReach:
                 continue
         raise OutOfReach
@@ -144,16 +148,69 @@ class _Integral:
             return total
         raise OutOfReach
 
+    def _is_proper(self, integrand: Value) -> bool:
+        """Whether the integrand is continuous on the range and at its finite ends."""
+        algebra, body = self.algebra, integrand.formula
+        at_ends = (is_regular_at(algebra, body, self.t, bound.value, closed=True) for bound in self.span.bounds)
+        return is_continuous(algebra, body, self.t) and all(at_ends)
+
+    def _by_oddness(self, integrand: Value) -> Value:
+        algebra, t, ends = self.algebra, self.algebra.symbol(self.t), self.span.bounds
+        require(len(ends) != 1 and algebra.total(end.value for end in ends) == 0)
+        require(algebra.at(integrand.formula, self.t, -t) == -integrand and self._is_proper(integrand))
+        if not ends:
+            finite(approach(algebra, (integrand * t**2).formula, self.t, None, -1))
+        algebra.note("symmetry", "{} is odd, and its integral converges.", self.body)
+        return algebra.number(0)
+
+    def _by_a_new_variable(self, integrand: Value) -> Value:
+        """The tangent of half the angle, or the logarithm."""
+        algebra, lower, upper = self.algebra, self.span.lower, self.span.upper
+        require(self.ordered and algebra.thorough and lower is not None)
+        calls = [node for node in integrand.formula.walk() if node.head is Head.CALL and node.args == (self.t,)]
+        if any(node.name == "log" for node in calls) and algebra.nonnegative(algebra.symbol(self.t)):
+            span = Range(*(None if end is None or end == 0 else powers.log(algebra, end) for end in (lower, upper)))
+            return self._substituted(call("exp", self.t), call("exp", self.t), span)
+        require(calls and upper is not None and algebra.atom_of(self.t) not in integrand.atoms)
+        require(any(node.name in ("sin", "cos") for node in calls))
+        require(all(Range(-algebra.pi, algebra.pi).contains(algebra, end.value) for end in self.span.bounds))
+        span = Range(*(algebra.value(call("tan", (end.value / 2).formula)) for end in self.span.bounds))
+        return self._substituted(multiply(TWO, call("atan", self.t)), divide(TWO, _secant(self.t)), span)
+
+    def _as_it_stands(self, integrand: Value) -> Value:
+        """A proper integral exists, and so may be an atom."""
+        require(self.spare == _SUBSTITUTIONS or not self.ordered)
+        require(len(self.span.bounds) == 2 and not integrand.formula.has(Head.INTEGRAL) and self._is_proper(integrand))
+        return self.algebra.total(
+            c * self._atom(term, self.t, self.span) for c, term in self.algebra.split(integrand, self.t)
+        )
+
     def _by_moving_an_end(self, integrand: Value) -> Value:
         """Bring an end to 0, where the classical forms begin."""
         lower, upper, zero = self.span.lower, self.span.upper, self.algebra.number(0)
-        require(lower != 0)
+        if lower == 0:
+            return self._by_symmetry(integrand)
         if lower is None and upper is None:
             return self._over(Range(None, zero)) + self._over(Range(zero, None))
         if lower is None:
             return self._substituted(add(upper.formula, negate(self.t)), ONE, Range(zero, None))  # type: ignore[union-attr]
         require(upper is None or any(atom.kind in ("root", "exp", "power") for atom in integrand.atoms))
         return self._substituted(add(lower.formula, self.t), ONE, Range(zero, None if upper is None else upper - lower))
+
+    def _by_symmetry(self, integrand: Value) -> Value:
+        algebra, upper = self.algebra, self.span.upper
+        if upper is None:
+            body, t = across(algebra, integrand.formula, self.t, Range(None, None))
+            require(algebra.at(body, t, -algebra.symbol(t)) == algebra.value(body))
+            return _Integral(algebra, body, t, Range(None, None), 0)._by_forms(algebra.value(body)) / 2
+        # Reflection in the middle turns t·f(t) into a multiple of f(t), if f is symmetric.
+        folded = (integrand + algebra.at(integrand.formula, self.t, upper - algebra.symbol(self.t))) / 2
+        require(
+            self.spare and algebra.atom_of(self.t) in integrand.atoms and algebra.atom_of(self.t) not in folded.atoms
+        )
+        require(is_continuous(algebra, integrand.formula, self.t) and algebra.nonnegative(integrand))
+        algebra.note("symmetry", "With its mirror image, {} has the mean {}.", integrand, folded)
+        return _Integral(algebra, folded.formula, self.t, self.span, self.spare - 1).value()
 
     def _by_antiderivative(self, integrand: Value) -> Value:
         algebra, t = self.algebra, self.t
@@ -234,12 +291,14 @@ def region_integral(algebra: Algebra, node: Formula) -> Value:
     if len(variables) == 1:
         return _oriented(algebra, body, variables[0], MINUS_INFINITY, INFINITY)
     r, s = (tree.fresh_symbol(name, body.symbols | node.symbols) for name in "rs")
-    x = divide(r, call("sqrt", _secant(s)))
+    is_cone = not any(part.head is Head.POWER for part in region.walk())
+    # Along a ray of slope s, r is the distance from the origin, or where that is not needed just the second variable.
+    x, jacobian = (r, r) if is_cone else (divide(r, call("sqrt", _secant(s))), divide(r, _secant(s)))
     total = algebra.number(0)
     for signs in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
         places = (multiply(tree.number(sign), part) for sign, part in zip(signs, (multiply(s, x), x), strict=True))
         polar = body.substitute({variable.name: place for variable, place in zip(variables, places, strict=True)})
-        ray = Formula(Head.INTEGRAL, (divide(multiply(polar, r), _secant(s)), r, ZERO, INFINITY))
+        ray = Formula(Head.INTEGRAL, (multiply(polar, jacobian), r, ZERO, INFINITY))
         steps = len(algebra.steps)
         total += _oriented(algebra, ray, s, ZERO, INFINITY)
         del algebra.steps[steps:]
@@ -255,15 +314,13 @@ def _as_a_region(algebra: Algebra, node: Formula) -> Value:
     require(algebra.thorough and inner.head is Head.INTEGRAL)
     body, y, *inner_ends = inner.args
     require(x != y and y.name not in node.symbols and x.name not in add(*outer_ends).symbols)
-    spans = [[None if is_infinite(end) else algebra.value(end) for end in outer_ends]]
+    outer = [None if is_infinite(end) else algebra.value(end) for end in outer_ends]
     require(outer_ends[0] != INFINITY and outer_ends[1] != MINUS_INFINITY)
     require(inner_ends[0] != INFINITY and inner_ends[1] != MINUS_INFINITY)
-    moved, t = across(algebra, inner, x, Range(*spans[0]))
+    moved, _ = across(algebra, inner, x, Range(*outer))
     for ends in (outer_ends, moved.args[2:]):
         require(any(map(is_infinite, ends)) or algebra.nonnegative(algebra.value(ends[1]) - algebra.value(ends[0])))
-    require(
-        algebra.nonnegative(algebra.value(across(algebra, add(moved.args[0]), moved.args[1], Range(None, None))[0]))
-    )
+    require(algebra.nonnegative(algebra.value(across(algebra, moved.args[0], moved.args[1], Range(None, None))[0])))
     pairs = [(outer_ends[0], x), (x, outer_ends[1]), (inner_ends[0], y), (y, inner_ends[1])]
     region = Formula(Head.AND, tuple(tree.relation(a, "<", b) for a, b in pairs if not any(map(is_infinite, (a, b)))))
     return region_integral(algebra, Formula(Head.REGION_INTEGRAL, (body, region, x, y)))

@@ -176,6 +176,42 @@ def _beta(algebra: Algebra, kernel: Kernel, t: Formula, span: Range) -> Value | 
     return _with_logs(algebra, formula, [_P if u == own else _R for u in kernel.logs], kernel.p, r)
 
 
+def _logarithmic(algebra: Algebra, kernel: Kernel, t: Formula, span: Range) -> Value | None:
+    """Powers of log t over 1 ± t, or log(1 ± t) over t, from 0 to 1: term by term they are zeta series."""
+    own, count = algebra.symbol(t), len(kernel.logs)
+    if span.lower != 0 or span.upper != 1 or kernel.exponent != 0 or not count:
+        return None
+    for sign in (1, -1):
+        series = special.zeta(algebra, algebra.number(count + 1)) * (1 if sign < 0 else 1 - powers.HALF**count)
+        if kernel.powers == ((1 + own * sign, -1),) and kernel.p == 0 and all(u == own for u in kernel.logs):
+            return series * factorial(count) * (-1) ** count
+        if not kernel.powers and kernel.p == -1 and kernel.logs == (1 + own * sign,):
+            return series * sign
+    return None
+
+
+def _exp_of_reciprocal(algebra: Algebra, kernel: Kernel, t: Formula, span: Range) -> Value | None:
+    """Where the exponent is a polynomial in 1/t, that is the new variable."""
+    ends = [bound.value for bound in span.bounds]
+    if (
+        kernel.powers
+        or kernel.logs
+        or kernel.p.whole is None
+        or kernel.p.whole > -2
+        or not algebra.nonzero(algebra.symbol(t))
+    ):
+        return None
+    if not all(end == 0 or algebra.nonzero(end) for end in ends) or algebra.coefficients(kernel.exponent, t):
+        return None
+    upper, lower = (
+        algebra.number(0) if end is None else None if end == 0 else 1 / end for end in (span.lower, span.upper)
+    )
+    exponent = algebra.at(kernel.exponent.formula, t, 1 / algebra.symbol(t))
+    mirrored = replace(kernel, p=-kernel.p - 2, exponent=exponent)
+    found = _elementary(algebra, mirrored, t, Range(lower, upper))
+    return _gaussian(algebra, mirrored, t, Range(lower, upper)) if found is None else found
+
+
 def _planck(algebra: Algebra, kernel: Kernel, t: Formula, span: Range) -> Value | None:
     """tᵖ / (exp(at) ∓ 1) from 0 to infinity."""
     if span.lower != 0 or span.upper is not None or kernel.logs or kernel.exponent != 0 or not kernel.powers:
@@ -234,5 +270,7 @@ _FORMS = (
     ("the Gamma integral", _gamma),
     ("the Beta integral", _beta),
     ("the zeta integral", _planck),
+    ("the zeta series", _logarithmic),
+    ("the reciprocal substitution", _exp_of_reciprocal),
     ("the residue theorem", _lorentzian),
 )

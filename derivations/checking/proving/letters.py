@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from derivations.checking.premises.model import Model
-from derivations.checking.structure import is_equation, key_of, letter_of, symbols_of
+from derivations.checking.structure import is_equation, key_of, letter_of, nodes, symbols_of
 from derivations.formula.tree import Formula, Head
 
 
@@ -26,6 +26,7 @@ class Letters:
         facts = model.formulas[1:]
         sets = {letter_of(subject) or "": name for subject, name in model.numbers.items()}
         whole = {subject.name for subject, name in model.numbers.items() if name in "NZ" and not subject.args}
+        whole |= {law.args[0].name for law in nodes(facts) if (law.head, law.name) == (Head.DISTRIBUTION, "binomial")}
         return cls(
             free=symbols_of(model.formulas),
             integers=model.integers - sets.keys() | whole,

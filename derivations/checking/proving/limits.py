@@ -18,6 +18,7 @@ Limit = Value | int  # 1 and −1 stand for the infinities
 
 _DEPTHS = (2, 4, 8)
 _NEAR = 1000
+_COUNTERS = ("n", "N", "k", "m")
 
 
 def limit_of(algebra: Algebra, node: Formula) -> Limit:
@@ -41,10 +42,13 @@ def finite(limit: Limit) -> Value:
 
 def evaluated_at(algebra: Algebra, node: Formula) -> Value:
     body, variable, *points = node.args
-    body = worked_out(algebra, body)
+    body = worked_out(algebra, body, elsewhere=True)
     require(not body.has(Head.ANTIDERIVATIVE))
     if node.head is Head.AT:
-        return algebra.value(body.substitute({variable.name: points[0]}))
+        value = algebra.value(body.substitute({variable.name: points[0]}))
+        if node.args[0].has(Head.DERIVATIVE):
+            algebra.note("differentiation", "By the rules of differentiation, {} is {}.", node, value)
+        return value
     lower, upper = (_at_an_end(algebra, body, variable, *end) for end in zip(points, (1, -1), strict=True))
     return upper - lower
 
@@ -64,6 +68,11 @@ def approach(algebra: Algebra, body: Formula, variable: Formula, point: Value | 
         return algebra.at(body, variable, point)
     ends = (point, algebra.number(-side * _NEAR) if point is None else point + Fraction(side, _NEAR))
     counts = any(part.head in ITERATED and variable.name in tree.add(*part.args[2:]).symbols for part in body.walk())
+    if variable.name in _COUNTERS:  # rⁿ with a negative r is a sequence
+        bases = (
+            part.args[0] for part in body.walk() if part.head is Head.POWER and variable.name in part.args[1].symbols
+        )
+        counts |= any(variable.name not in base.symbols and not algebra.positive(algebra.value(base)) for base in bases)
     avoid = body.symbols - {variable.name} | (point.symbols if point is not None else frozenset())
     dummy = algebra.dummy(variable, Range(*ends[::side]).bounds, avoid, integer=counts and point is None)
     value = algebra.settled(body.substitute({variable.name: dummy}))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 from derivations.checking.proving import powers
@@ -126,7 +127,8 @@ class Matrices:
         return self.add(*(self.scaled(self._normal(u + v), a * b) for u, a in left.items() for v, b in right.items()))
 
     def _product(self, factors: tuple[Formula, ...]) -> Terms:
-        terms, shape = {(): self.one}, None
+        terms: Terms = {(): self.one}
+        shape = None
         for factor in factors:
             own = shape_of(self.algebra.letters, factor)
             require(not (is_dot_product(shape, own) and self.algebra.letters.complex))
@@ -147,7 +149,7 @@ class Matrices:
 
     def _normal(self, word: Word) -> Terms:
         self.algebra.spend(1)
-        for k, (first, second) in enumerate(zip(word, word[1:], strict=False)):
+        for k, (first, second) in enumerate(pairwise(word)):
             if second == self._opposite(first):
                 return self._normal(word[:k] + word[k + 2 :])
             if first == second and self._has(first, "idempotent"):
@@ -172,7 +174,9 @@ class Matrices:
 
     def _inverse(self, terms: Terms) -> Terms:
         require(terms)
-        self.inverted += [terms] * (terms not in self.inverted)
+        if terms not in self.inverted:
+            self.inverted.append(terms)
+            self.algebra.revisions += 1
         lead = max(terms, key=lambda word: (len(word), word))
         scale = terms[lead] if len(terms) == 1 or self.algebra.nonzero(terms[lead]) else self.one
         if len(terms) == 1 and all(map(self._is_square, lead)):

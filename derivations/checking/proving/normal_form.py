@@ -91,18 +91,21 @@ def _application(algebra: Algebra, node: Formula) -> Value:
         function, orders = function.args[0], (orders[0] + order,)
     values = [algebra.value(argument) for argument in node.args[1:]]
     inner = values[0].atom.formula if len(values) == 1 and values[0].atom else None
-    if inner and inner.head is Head.APPLY and not inner.name and orders == (0,):
-        if Formula(Head.INVERSE, (function,)) == inner.args[0] or Formula(Head.INVERSE, inner.args[:1]) == function:
-            return algebra.value(inner.args[1])
+    if inner and inner.head is Head.APPLY and not inner.name and orders == (0,) and _undo(function, inner.args[0]):
+        return algebra.value(inner.args[1])
     sign = 1
-    if len(values) == 1 and function.head is Head.SYMBOL and algebra.letters.has(function, "even", "odd"):
-        if values[0].numerator.leading_coefficient() < 0:
-            values, sign = [-values[0]], (-1) ** (orders[0] + algebra.letters.has(function, "odd"))
+    has_parity = len(values) == 1 and function.head is Head.SYMBOL and algebra.letters.has(function, "even", "odd")
+    if has_parity and values[0].numerator.leading_coefficient() < 0:
+        values, sign = [-values[0]], (-1) ** (orders[0] + algebra.letters.has(function, "odd"))
     name = " ".join(map(str, orders)) if any(orders) else ""
     formula = Formula(Head.APPLY, (function, *(value.formula for value in values)), name)
     kind, args = _name_and_arguments(algebra, formula)
     real = all(value.is_real for value in values) and letter_of(node) not in algebra.letters.nonreal
     return algebra.unknown(kind, args, formula, real=real) * sign
+
+
+def _undo(outer: Formula, inner: Formula) -> bool:
+    return Formula(Head.INVERSE, (outer,)) == inner or Formula(Head.INVERSE, (inner,)) == outer
 
 
 def _quotient(algebra: Algebra, node: Formula) -> Value:
@@ -247,7 +250,7 @@ _RULES: dict[Head, Callable[[Algebra, Formula], Value]] = {
     Head.INTEGRAL: integrals.integral,
     Head.REGION_INTEGRAL: integrals.region_integral,
     Head.SUM: lambda a, node: (sums.finite_sum if sums.is_finite(node) else series.infinite_sum)(a, node),
-    Head.PRODUCT: sums.finite_product,
+    Head.PRODUCT: sums.product,
     Head.LIMIT: lambda a, node: limits.finite(limits.limit_of(a, node)),
     Head.AT: limits.evaluated_at,
     Head.BRACKET: limits.evaluated_at,

@@ -63,11 +63,18 @@ def log(algebra: Algebra, value: Value) -> Value:
     if signs == NEGATIVE and algebra.letters.complex:
         return log(algebra, -value) + algebra.i * algebra.pi
     require(not signs <= NONPOSITIVE)
+    if not value.is_real and _has_plain_angle(algebra, value):
+        return log(algebra, absolute(algebra, value)) + algebra.i * algebra.value(tree.call("arg", value.formula))
     if not value.is_real or (algebra.letters.complex and -1 in signs):
         return algebra.function("log", value, real=False)
     content, factors = in_sines(algebra, value).factors()
     numbers = algebra.total(algebra.function("log", algebra.number(p)) * e for p, e in _primes(abs(content)))
     return numbers + algebra.total(_log_of_factor(algebra, _size(algebra, f)) * e for f, e in factors)
+
+
+def _has_plain_angle(algebra: Algebra, value: Value) -> bool:
+    x, y = algebra.parts(value)
+    return x.is_real and y.is_real and (algebra.positive(x) or algebra.signs(y) in (POSITIVE, NEGATIVE))
 
 
 def _log_of_factor(algebra: Algebra, factor: Value) -> Value:
@@ -103,7 +110,8 @@ def absolute(algebra: Algebra, value: Value) -> Value:
 def _size(algebra: Algebra, factor: Value) -> Value:
     if side := side_of(algebra.signs(factor)):
         return factor * side
-    algebra.forks.append(factor)
+    growth = (factor + 1).atom
+    algebra.forks.append(growth.args[0] if growth and growth.kind == "exp" else factor)
     size = algebra.function("abs", factor, bounds=lambda: [Bound(algebra.number(0), 1, algebra.nonzero(factor))])
     if size.atom and not size.atom.rule:
         algebra.relate(size.atom, 2, factor**2)
@@ -115,7 +123,7 @@ def power(algebra: Algebra, base: Value, exponent: Value) -> Value:
         return rational_power(algebra, base, ratio)
     if base == 0:
         return base if algebra.positive(exponent) else _opaque_power(algebra, base, exponent)
-    if algebra.positive(base):
+    if algebra.positive(base) or (not base.symbols and not base.is_real and _has_plain_angle(algebra, base)):
         return exp(algebra, exponent * log(algebra, base))
     if not base.is_real and (angle := _angle_of_unit(algebra, base)) is not None and exponent.is_integer:
         return exp(algebra, algebra.i * angle * exponent)

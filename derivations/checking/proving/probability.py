@@ -66,14 +66,14 @@ def _of_term(algebra: Algebra, term: Value, given: Sequence[Formula], distinct: 
         return _atom(algebra, term, given)
     for first, second in combinations(sources, 2):
         if _are_siblings(algebra, first, second) and (pair := frozenset((first, second))) not in distinct:
-            indices = zip(first.args[1:], second.args[1:], strict=True)
-            same = algebra.product(special.kronecker(algebra, *map(algebra.value, ends)) for ends in indices)
+            places = zip(first.args[1:], second.args[1:], strict=True)
+            same = algebra.product(special.kronecker(algebra, *map(algebra.value, ends)) for ends in places)
             apart = _of_term(algebra, term, given, distinct | {pair})
             merged = rewrite(term.formula, {second: first}.get)
             return apart if same == 0 else apart + same * (mean(algebra, algebra.value(merged), (), distinct) - apart)
     if len(sources) == 1:
         return _by_its_law(algebra, term, sources[0])
-    content, factors = term.factors()
+    factors = term.factors()[1]
     for source in sources:
         own = [(f, e) for f, e in factors if source in draws(algebra, f.formula)]
         if all(draws(algebra, f.formula) == [source] for f, _ in own) and _is_independent(algebra, source, sources):
@@ -172,9 +172,9 @@ def _of_all(algebra: Algebra, events: list[Formula]) -> Value:
     for k, event in enumerate(events):
         rest = events[:k] + events[k + 1 :]
         if event.head is Head.OR and len(event.args) > 1:
-            first, others = event.args[0], event.with_args(*event.args[1:]) if event.args[2:] else event.args[1]
-            either = _of_all(algebra, [*rest, first]) + _of_all(algebra, [*rest, others])
-            return either - _of_all(algebra, [*rest, first, others])
+            first, second = event.args[0], event.with_args(*event.args[1:]) if event.args[2:] else event.args[1]
+            either = _of_all(algebra, [*rest, first]) + _of_all(algebra, [*rest, second])
+            return either - _of_all(algebra, [*rest, first, second])
         if event.head is Head.RELATION and event.name in _OPPOSITES:
             opposite = Formula(Head.RELATION, event.args, _OPPOSITES[event.name])
             return _of_all(algebra, rest) - _of_all(algebra, [*rest, opposite])

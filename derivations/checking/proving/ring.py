@@ -17,14 +17,31 @@ from derivations.formula.tree import Formula
 Polynomial: TypeAlias = Any  # flint's fmpq_mpoly
 Operand: TypeAlias = "Value | int | Fraction"
 
-ATOMS, TERMS, DEGREE, BITS = 96, 3000, 400, 200_000
-_CONTEXT = fmpq_mpoly_ctx.get(("x", ATOMS), "lex")
-_GENERATORS = _CONTEXT.gens()
-_ONE = _CONTEXT.constant(1)
+TERMS, DEGREE, BITS = 3000, 400, 200_000
 
 
 class OutOfReach(Exception):
     """This line of argument does not apply, or has grown too large. It says nothing about the claim."""
+
+
+class Crowded(Exception):
+    """A ring has run out of room for atoms. Every operation costs more in a wider one, so narrow ones come first."""
+
+
+class Overworked(Exception):
+    """The claim has had its share of work."""
+
+
+@dataclass
+class Budget:
+    """Counts operations and not time, so that a verdict does not depend on the machine."""
+
+    left: int
+
+    def spend(self, amount: int) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise Overworked
 
 
 def require(condition: object) -> None:
@@ -55,12 +72,20 @@ class Atom:
 
 
 class Ring:
-    def __init__(self) -> None:
+    def __init__(self, width: int, budget: Budget) -> None:
+        self.spend = budget.spend
+        self.context = fmpq_mpoly_ctx.get(("x", width), "lex")
+        self.one = self.context.constant(1)
+        self._generators: list[Polynomial] = []
+        self._factored: dict[str, tuple[Any, list[tuple[Polynomial, int]]]] = {}
         self.atoms: list[Atom] = []
         self.ruled: list[Atom] = []
+        self.revisions = 0  # counts the discoveries after which earlier work could come out simpler
+        self.epoch = 0  # counts the relations, so that a value knows whether it is reduced by all of them
 
     def number(self, value: int | Fraction) -> Value:
-        return Value(self, _CONTEXT.constant(fmpq(value.numerator, value.denominator)))
+        exact = value if isinstance(value, int) else fmpq(value.numerator, value.denominator)
+        return Value(self, self.context.constant(exact))
 
     def total(self, values: Iterable[Value]) -> Value:
         return sum(values, self.number(0))
@@ -69,16 +94,18 @@ class Ring:
         return prod(values, start=self.number(1))
 
     def adjoin(self, atom: Atom) -> Value:
-        require(len(self.atoms) < ATOMS)
+        if len(self.atoms) == self.context.nvars():
+            raise Crowded
+        self._generators.append(self.context.gen(len(self.atoms)))
         atom.place = atom.rank = len(self.atoms)
         self.atoms.append(atom)
         return self.of(atom)
 
     def of(self, atom: Atom) -> Value:
-        return self.quotient(_GENERATORS[atom.place])
+        return self.quotient(self.generator(atom)) if atom.rule else Value(self, self.generator(atom))
 
     def generator(self, atom: Atom) -> Polynomial:
-        return _GENERATORS[atom.place]
+        return self._generators[atom.place]
 
     def live(self, kind: str) -> list[Atom]:
         """The atoms of a kind that have not been replaced by others."""
@@ -91,17 +118,19 @@ class Ring:
         """Record that a power of the atom equals a polynomial."""
         require(value.denominator.is_one())
         atom.rule = (degree, value.numerator)
+        self.epoch += 1
+        self.revisions += degree == 1
         if atom not in self.ruled:
             self.ruled.append(atom)
 
-    def quotient(self, numerator: Polynomial, denominator: Polynomial = _ONE) -> Value:
+    def quotient(self, numerator: Polynomial, denominator: Polynomial = None) -> Value:
         numerator = self._reduce(numerator)
-        if denominator.is_one():
+        if denominator is None or denominator.is_one():
             return Value(self, numerator)
         denominator = self._reduce(denominator)
         require(not denominator.is_zero())
-        common = numerator.gcd(denominator)
-        numerator, denominator = numerator / common, denominator / common
+        if not denominator.is_constant() and not (common := numerator.gcd(denominator)).is_one():
+            numerator, denominator = numerator / common, denominator / common
         if (conjugate := self._conjugate(denominator)) is not None:
             return self.quotient(numerator * conjugate, denominator * conjugate)
         scale = denominator.leading_coefficient()
@@ -109,25 +138,36 @@ class Ring:
 
     def _conjugate(self, denominator: Polynomial) -> Polynomial | None:
         """A factor that clears a square root of a number from the denominator, and that cannot vanish."""
-        degrees = denominator.degrees() if self.ruled else ()
-        for atom in self.ruled:
-            if degrees[atom.place] == 1 and _is_surd(atom):
+        surds = [] if denominator.is_constant() else [atom for atom in self.ruled if _is_surd(atom)]
+        degrees = denominator.degrees() if surds else ()
+        for atom in surds:
+            if degrees[atom.place] == 1:
                 free, bound = by_power(denominator, atom)
                 if free.is_zero() or all(map(_is_surd, self.atoms_of(denominator))):
-                    return free - bound * _GENERATORS[atom.place]
+                    return free - bound * self.generator(atom)
         return None
 
     def _reduce(self, polynomial: Polynomial) -> Polynomial:
         require(len(polynomial) <= TERMS)
+        self.spend(1 + len(polynomial) // 8)
         if not self.ruled or polynomial.is_constant():
             return polynomial
         degrees = polynomial.degrees()
         for atom in reversed(self.ruled):
             if atom.rule and degrees[atom.place] >= atom.rule[0]:
                 degree, replacement = atom.rule
-                high, low = divmod(polynomial, _GENERATORS[atom.place] ** degree)
+                high, low = divmod(polynomial, self.generator(atom) ** degree)
                 return self._reduce(low + _product(high, replacement))
         return polynomial
+
+    def factor(self, polynomial: Polynomial) -> tuple[Any, list[tuple[Polynomial, int]]]:
+        if len(polynomial) <= 1:
+            powers = zip(self._generators, polynomial.degrees(), strict=False)
+            return polynomial.leading_coefficient(), [(x, int(k)) for x, k in powers if k > 0]
+        if (key := polynomial.str()) not in self._factored:
+            self.spend(10 + len(polynomial))
+            self._factored[key] = polynomial.factor()
+        return self._factored[key]
 
     def atoms_of(self, polynomial: Polynomial) -> list[Atom]:
         return [atom for atom, degree in zip(self.atoms, polynomial.degrees(), strict=False) if degree > 0]
@@ -138,15 +178,18 @@ def _is_surd(atom: Atom) -> bool:
 
 
 def _product(left: Polynomial, right: Polynomial) -> Polynomial:
+    if right.is_one():
+        return left
     require(len(left) * len(right) <= 30 * TERMS and left.total_degree() + right.total_degree() <= DEGREE)
     return left * right
 
 
 def by_power(polynomial: Polynomial, atom: Atom) -> list[Polynomial]:
     """The coefficients of the atom's powers, from the constant term up."""
-    coefficients = []
+    coefficients: list[Polynomial] = []
+    generator = polynomial.context().gen(atom.place)
     while not coefficients or not polynomial.is_zero():
-        polynomial, remainder = divmod(polynomial, _GENERATORS[atom.place])
+        polynomial, remainder = divmod(polynomial, generator)
         coefficients.append(remainder)
     return coefficients
 
@@ -158,8 +201,10 @@ def fraction(value: Any) -> Fraction:
 class Value:
     """A quotient of polynomials. `==` is true only where equality is certain; false means unknown."""
 
-    def __init__(self, ring: Ring, numerator: Polynomial, denominator: Polynomial = _ONE) -> None:
-        self.ring, self.numerator, self.denominator = ring, numerator, denominator
+    def __init__(self, ring: Ring, numerator: Polynomial, denominator: Polynomial = None) -> None:
+        self.ring, self.numerator = ring, numerator
+        self.denominator = ring.one if denominator is None else denominator
+        self._epoch = ring.epoch
 
     def _lift(self, other: Operand) -> Value:
         return other if isinstance(other, Value) else self.ring.number(other)
@@ -173,13 +218,17 @@ class Value:
 
     def __mul__(self, operand: Operand) -> Value:
         other = self._lift(operand)
+        for number, rest in ((other, self), (self, other)):
+            if number.numerator.is_constant() and number.denominator.is_one() and not number.numerator.is_zero():
+                rest = rest.current()
+                return Value(self.ring, rest.numerator * number.numerator, rest.denominator)
         numerator = _product(self.numerator, other.numerator)
         return self.ring.quotient(numerator, _product(self.denominator, other.denominator))
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> Value:
-        return Value(self.ring, -self.numerator, self.denominator)
+        return self * -1
 
     def __sub__(self, other: Operand) -> Value:
         return self + -other
@@ -203,6 +252,8 @@ class Value:
         return half * half * self if exponent % 2 else half * half
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, int) and other == 0:
+            return self.current().numerator.is_zero()
         return isinstance(other, Value | int | Fraction) and (self - other).numerator.is_zero()
 
     def __repr__(self) -> str:
@@ -210,7 +261,7 @@ class Value:
 
     def current(self) -> Value:
         """The same value, after any relations that were found since it was made."""
-        return self.ring.quotient(self.numerator, self.denominator)
+        return self if self._epoch == self.ring.epoch else self.ring.quotient(self.numerator, self.denominator)
 
     @property
     def rational(self) -> Fraction | None:
@@ -225,11 +276,16 @@ class Value:
 
     @property
     def above(self) -> Value:
-        return Value(self.ring, self.numerator)
+        return self._part(self.numerator)
 
     @property
     def below(self) -> Value:
-        return Value(self.ring, self.denominator)
+        return self._part(self.denominator)
+
+    def _part(self, polynomial: Polynomial) -> Value:
+        part = Value(self.ring, polynomial)
+        part._epoch = self._epoch
+        return part
 
     @cached_property
     def atoms(self) -> list[Atom]:
@@ -241,7 +297,7 @@ class Value:
     @property
     def atom(self) -> Atom | None:
         """The atom that this value is, if it is no more than that."""
-        alone = len(self.atoms) == 1 and self.numerator == _GENERATORS[self.atoms[0].place]
+        alone = len(self.atoms) == 1 and self.numerator == self.ring.generator(self.atoms[0])
         return self.atoms[0] if alone and self.denominator.is_one() else None
 
     @cached_property
@@ -265,9 +321,9 @@ class Value:
     def terms(self) -> Iterator[tuple[Fraction, Value]]:
         """Rational coefficients, and what each multiplies. Only the denominator is ever divided by."""
         whole, rest = divmod(self.numerator, self.denominator)
-        for part, denominator in ((whole, _ONE), (rest, self.denominator)):
+        for part, denominator in ((whole, None), (rest, self.denominator)):
             for exponents, coefficient in part.terms():
-                yield fraction(coefficient), self.ring.quotient(_CONTEXT.term(1, exponents), denominator)
+                yield fraction(coefficient), self.ring.quotient(self.ring.context.term(1, exponents), denominator)
 
     def monomials(self) -> Iterator[tuple[Fraction, list[tuple[Atom, int]]]]:
         """The terms of the numerator."""
@@ -278,8 +334,8 @@ class Value:
     def factors(self) -> tuple[Fraction, list[tuple[Value, int]]]:
         """A rational number, and irreducible polynomials with their exponents."""
         require(len(self.numerator) + len(self.denominator) <= 300)
-        (top, above), (bottom, below) = self.numerator.factor(), self.denominator.factor()
-        found = [(Value(self.ring, f), int(e)) for f, e in above] + [(Value(self.ring, f), -int(e)) for f, e in below]
+        (top, above), (bottom, below) = map(self.ring.factor, (self.numerator, self.denominator))
+        found = [(self._part(f), int(e)) for f, e in above] + [(self._part(f), -int(e)) for f, e in below]
         return fraction(top / bottom), found
 
     def replace(self, atom: Atom, value: Value) -> Value:

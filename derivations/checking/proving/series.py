@@ -8,6 +8,7 @@ from math import factorial
 from derivations.checking.proving import powers, special
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.calculus import slope
+from derivations.checking.proving.kernels import kernels
 from derivations.checking.proving.ring import Bound, OutOfReach, Value, require
 from derivations.checking.proving.signs import side_of
 from derivations.checking.structure import INFINITY, MINUS_INFINITY, ONE, ZERO
@@ -46,6 +47,8 @@ def infinite_sum(algebra: Algebra, node: Formula) -> Value:
 
 
 def _of_term(algebra: Algebra, term: Value, k: Formula, start: Value) -> Value:
+    if any(atom.kind in ("cos", "sin") for atom in term.atoms):
+        return _of_waves(algebra, term, k, start)
     inner = (part for atom in term.atoms if atom.kind == "exp" for part in atom.args[0].atoms)
     if not any(part.kind == "log" and k.name in part.formula.symbols for part in inner):
         return hypergeometric(algebra, term, k, start, None)
@@ -53,6 +56,30 @@ def _of_term(algebra: Algebra, term: Value, k: Formula, start: Value) -> Value:
     require(start == 1 and k.name not in exponent.symbols and algebra.positive(exponent - 1) and algebra.positive(term))
     algebra.methods.append("the zeta series")
     return special.zeta(algebra, exponent)
+
+
+def geometric_primitive(k: Value, degree: int, ratio: Value) -> Value:
+    """The p(k) for which p(k)·ratioᵏ has the forward difference k^degree · ratioᵏ."""
+    require(degree <= 10)
+    row, total = [(k + j) ** degree for j in range(degree + 1)], k * 0
+    for j in range(degree + 1):
+        total += row[0] * (-ratio) ** j / (ratio - 1) ** (j + 1)
+        row = [after - before for before, after in pairwise(row)]
+    return total
+
+
+def _of_waves(algebra: Algebra, term: Value, k: Formula, start: Value) -> Value:
+    """Damped sines and cosines are geometric series with complex ratios."""
+    total = algebra.number(0)
+    for kernel in kernels(algebra, term, k):
+        line, degree = algebra.coefficients(kernel.exponent, k) or [], kernel.p.whole
+        if len(line) != 2 or degree is None or degree < 0 or kernel.powers or kernel.logs:
+            raise OutOfReach
+        require(algebra.positive(-special.complex_parts(algebra, line[1])[0]))
+        first = kernel.scale * powers.exp(algebra, line[0] + line[1] * start)
+        total -= first * geometric_primitive(start, degree, powers.exp(algebra, line[1]))
+    algebra.methods.append("the geometric series")
+    return total
 
 
 def _linear_factors(algebra: Algebra, value: Value, k: Formula) -> tuple[Value, list[Value], list[Value]]:
@@ -83,10 +110,10 @@ def _rational(algebra: Algebra, summand: Value, k: Formula, start: Value) -> Val
         require(all(other == pole or algebra.nonzero(other - pole) for other in poles))
         require(algebra.positive(start + pole) or ((start + pole).rational or 0) % 1)
         rest, order = summand * (algebra.of(own) + pole) ** poles.count(pole), poles.count(pole)
-        for j in range(order):
-            m = order - j - 1
+        for taken in range(order):
+            m = order - taken - 1
             tail = special.polygamma(algebra, algebra.number(m), start + pole) * Fraction((-1) ** (m + 1), factorial(m))
-            total += rest.replace(own, -pole) / factorial(j) * tail
+            total += rest.replace(own, -pole) / factorial(taken) * tail
             rest = slope(algebra, rest.formula, k) if m else rest
     algebra.note("partial fractions", "Each partial fraction of {} sums to a polygamma function.", summand)
     return total

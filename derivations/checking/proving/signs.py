@@ -12,7 +12,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq_poly
 
-from derivations.checking.proving.ring import Atom, Bound, OutOfReach, Ring, Value, fraction, horner
+from derivations.checking.proving.ring import Atom, Bound, Budget, OutOfReach, Ring, Value, fraction, horner
 
 Signs = frozenset[int]
 POSITIVE, NEGATIVE, ZERO = Signs({1}), Signs({-1}), Signs({0})
@@ -20,7 +20,7 @@ NONNEGATIVE, NONPOSITIVE, NONZERO = POSITIVE | ZERO, NEGATIVE | ZERO, POSITIVE |
 ANY = NONZERO | ZERO
 RELATION_SIGNS = {"=": ZERO, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
 
-_QUESTIONS = 1500
+
 _ARB_FUNCTIONS = ("exp", "log", "cos", "sin", "atan", "asin", "erf", "rgamma", "digamma", "zeta")
 
 
@@ -40,12 +40,16 @@ def side_of(signs: Signs) -> int:
 class Domain(Ring):
     """A ring with what is known of its atoms."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, width: int, budget: Budget) -> None:
+        super().__init__(width, budget)
         self._facts: list[tuple[Value, Signs]] = []
         self._bounds: dict[Atom, list[Bound]] = {}
         self._answers: dict[str, Signs] = {}
-        self._questions = 0
+        self._natural: dict[Atom, Sequence[Bound]] = {}
+
+    def _reconsider(self) -> None:
+        self._answers.clear()
+        self._natural.clear()
 
     def positive(self, value: Value) -> bool:
         return self.signs(value) <= POSITIVE
@@ -56,20 +60,20 @@ class Domain(Ring):
     def signs(self, value: Value) -> Signs:
         """The possible signs, wherever the value is defined. One that may not be real has them all."""
         value = value.current()
-        if (number := value.rational) is not None:
-            return Signs({(number > 0) - (number < 0)})
+        if value.numerator.is_constant() and value.denominator.is_one():
+            number = value.numerator.leading_coefficient()
+            return POSITIVE if number > 0 else NEGATIVE if number < 0 else ZERO
         if not value.is_real:
             return ANY
         key = f"{value.numerator}/{value.denominator}"
         if key not in self._answers:
             self._answers[key] = ANY  # what a circular question is told
-            self._questions += 1
-            if self._questions <= _QUESTIONS:
-                self._answers[key] = self._by_factors(value)
+            self.spend(3)
+            self._answers[key] = self._by_factors(value)
         return self._answers[key]
 
     def relate(self, atom: Atom, degree: int, value: Value) -> None:
-        own = self.signs(self.of(atom)) if degree == 1 and atom.kind in ("cos", "sin") else ANY
+        own = self.signs(self.of(atom)) if degree == 1 and atom.kind in ("cos", "sin") and self._bounds else ANY
         super().relate(atom, degree, value)
         if degree == 1:
             stale = [entry for entry in self._facts if atom in entry[0].atoms]
@@ -88,7 +92,7 @@ class Domain(Ring):
         content, factors = value.factors()
         if 0 not in signs:
             self._facts += [(factor, NONZERO) for factor, _ in factors]
-        self._answers.clear()
+        self._reconsider()
         if signs == NONZERO or not value.is_real:
             return
         rest = self.number((content > 0) - (content < 0))
@@ -98,14 +102,14 @@ class Domain(Ring):
                 rest *= factor ** abs(exponent)
             elif exponent % 2:
                 rest *= side_of(known)
-        if rest.atoms:
+        if rest.symbols:
             self._record(rest * side_of(signs), strict=0 not in signs)
 
     def _record(self, gap: Value, strict: bool) -> None:
         """Keep gap > 0, or gap >= 0, also as a bound on its last atom and as what that means for the others."""
         self._facts.append((gap, POSITIVE if strict else NONNEGATIVE))
-        self._answers.clear()
-        atom = max(gap.atoms, key=lambda atom: atom.rank)
+        self._reconsider()
+        atom = _last_atom(gap)
         coefficients = gap.by_power(atom)
         slope = self.signs(coefficients[-1])
         if len(coefficients) != 2 or slope not in (POSITIVE, NEGATIVE):
@@ -121,16 +125,22 @@ class Domain(Ring):
             for other in [other for other in others if other.side != bound.side]:
                 width = (other.value - bound.value) * bound.side
                 self.restrict(width, POSITIVE if bound.strict or other.strict else NONNEGATIVE)
-        self._answers.clear()
+        self._reconsider()
 
     def confine(self, atom: Atom, bounds: Sequence[Bound]) -> None:
         """Bound a dummy variable. Its range may be empty, so nothing follows for the ends."""
         self._bounds[atom] = list(bounds)
 
     def bounds(self, atom: Atom) -> list[Bound]:
-        if not atom.formula.symbols and (ball := enclose(self.of(atom), 100)).is_finite():
-            return [Bound(self.number(_exact(ball.mid()) - s * _exact(ball.rad()) * 2), s, False) for s in (1, -1)]
-        found = [*self._bounds.get(atom, ()), *atom.bounds()]
+        if not atom.formula.symbols and atom not in self._bounds and (ball := enclose(self.of(atom), 100)).is_finite():
+            ends = ((_exact(ball.mid()) - side * _exact(ball.rad()) * 2, side) for side in (1, -1))
+            self._bounds[atom] = [Bound(self.number(end), side, False) for end, side in ends]
+        if not atom.formula.symbols and atom in self._bounds:
+            return self._bounds[atom]
+        if atom not in self._natural:
+            self._natural[atom] = ()
+            self._natural[atom] = atom.bounds()
+        found = [*self._bounds.get(atom, ()), *self._natural.get(atom, ())]
         return [bound for bound in found if atom not in bound.value.current().atoms]
 
     def _by_factors(self, value: Value) -> Signs:
@@ -150,7 +160,9 @@ class Domain(Ring):
     def _by_facts(self, value: Value) -> Signs:
         signs = ANY
         for fact, known in self._facts:
-            if set(fact.atoms) <= set(value.atoms) and (ratio := value / fact).rational is not None:
+            if not set(fact.atoms) <= set(value.atoms):
+                continue
+            if len(fact.numerator) == len(value.numerator) and (ratio := value / fact).rational is not None:
                 signs &= times(known, self.signs(ratio))
             elif known == POSITIVE and len(fact.factors()[1]) > 1:
                 # A product of factors whose signs are known only together.
@@ -168,7 +180,7 @@ class Domain(Ring):
 
     def _arguments(self, factor: Value) -> Iterator[Signs]:
         yield self._by_facts(factor)
-        atom = max(factor.atoms, key=lambda atom: (bool(atom.formula.symbols), atom.rank))
+        atom = _last_atom(factor)
         coefficients, bounds = factor.by_power(atom), self.bounds(atom)
         for bound in bounds:
             yield self._from_an_end(coefficients, bound)
@@ -221,6 +233,8 @@ class Domain(Ring):
         excess = self.signs(first**2 - second**2)
         if not side_of(excess):
             return ANY
+        if excess == ZERO and side_of(self.signs(first)) * side_of(self.signs(second)) < 0:
+            return ZERO
         larger = self.signs(first if side_of(excess) > 0 else second)
         return larger | ZERO if 0 in excess else larger - ZERO
 
@@ -230,6 +244,10 @@ class Domain(Ring):
             return ANY
         discriminant = self.signs(linear**2 - 4 * constant * square)
         return ANY if 1 in discriminant else leading | (discriminant & ZERO)
+
+
+def _last_atom(value: Value) -> Atom:
+    return max(value.atoms, key=lambda atom: (bool(atom.formula.symbols), atom.rank))
 
 
 def _total(terms: list[Signs], felt: list[bool]) -> Signs:

@@ -71,7 +71,10 @@ def asin(algebra: Algebra, sine: Value) -> Value:
             return (angle - algebra.pi * turn[0]) * (-1 if turn[0] % 2 else 1)
     room = algebra.signs(1 - sine**2)
     if room == POSITIVE:
-        return atan(algebra, sine / square_root(algebra, 1 - sine**2))
+        slope = tree.divide(sine.formula, tree.call("sqrt", (1 - sine**2).formula))
+        prose = "Since {} lies strictly between −1 and 1, {} is {}."
+        algebra.steps.append((prose, (sine, tree.call("asin", sine.formula), tree.call("atan", slope))))
+        return atan(algebra, algebra.value(slope))
     require(room != NEGATIVE and not (algebra.letters.complex and -1 in room))
     return _odd(algebra, "asin", sine, algebra.pi / 2, reached=True)
 
@@ -104,6 +107,7 @@ def rising(start: Value, count: int) -> Value:
 
 
 def gamma(algebra: Algebra, value: Value) -> Value:
+    require(not (value.is_integer and algebra.nonnegative(-value)))
     return 1 / reciprocal_gamma(algebra, value)
 
 
@@ -140,7 +144,7 @@ def reciprocal_gamma(algebra: Algebra, value: Value) -> Value:
 
 def _reflects(algebra: Algebra, value: Value) -> bool:
     """Reflection divides by factors that vanish at integers, which continuity repairs only if the value can move."""
-    return not any(atom.integer for atom in value.atoms)
+    return not any(atom.integer for atom in value.atoms) or (value + HALF).is_integer
 
 
 def _new_gamma(algebra: Algebra, value: Value) -> Value:
@@ -152,7 +156,7 @@ def _new_gamma(algebra: Algebra, value: Value) -> Value:
 def binomial(algebra: Algebra, top: Value, bottom: Value) -> Value:
     if (count := bottom.whole) is not None:
         return rising(top - count + 1, count) / factorial(count) if count >= 0 else _unless_negative(algebra, top)
-    if not algebra.positive(top + 1) and (top.rational is not None or any(atom.integer for atom in top.atoms)):
+    if not algebra.positive(top + 1) and (top.whole is not None or any(atom.integer for atom in top.atoms)):
         return algebra.function("binomial", top, bottom)
     below = reciprocal_gamma(algebra, bottom + 1) * reciprocal_gamma(algebra, top - bottom + 1)
     return below * gamma(algebra, top + 1)
@@ -190,6 +194,10 @@ def polygamma(algebra: Algebra, order: Value, value: Value) -> Value:
         return at_one * (2 ** (m + 1) - 1) if m else at_one - 2 * log(algebra, algebra.number(2))
     if not m and (ratio := value.rational) is not None and ratio.denominator in (3, 4, 6):
         return _gauss_digamma(algebra, ratio)
+    for atom in algebra.live("digamma") if not m else ():
+        if atom.args[0] == -value and algebra.nonzero(value):  # reflection
+            cosine, sine = cos_sin(algebra, algebra.pi * value)
+            return algebra.of(atom) - 1 / value - algebra.pi * cosine / sine
     if not m:
         return algebra.function("digamma", value)
     return zeta(algebra, order + 1) * -scale if value == 1 else algebra.function("polygamma", order, value)
@@ -259,6 +267,6 @@ def kronecker(algebra: Algebra, first: Value, second: Value) -> Value:
     ends = [Bound(algebra.number(0), 1, False), Bound(algebra.number(1), -1, False)]
     formula = tree.call("kronecker", first.formula, second.formula)
     delta = algebra.unknown("kronecker", (gap,), formula, integer=True, bounds=lambda: ends)
-    if delta.atom:
+    if delta.atom and not delta.atom.rule:
         algebra.relate(delta.atom, 2, delta)
     return delta

@@ -9,9 +9,9 @@ from math import factorial
 from derivations.checking.proving import powers, special
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.ring import Atom, Bound, OutOfReach, Value, horner, require
-from derivations.checking.proving.series import hypergeometric, run_of_terms
+from derivations.checking.proving.series import geometric_primitive, hypergeometric, run_of_terms
 from derivations.checking.proving.signs import side_of
-from derivations.checking.structure import is_infinite
+from derivations.checking.structure import INFINITY, is_infinite
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 
@@ -126,18 +126,8 @@ def _geometric(algebra: Algebra, term: Value, index: Index) -> Value | None:
     if index.variable.name in ratio.symbols or not algebra.nonzero(ratio - 1):
         return None
     ends = (index.upper + 1, index.lower)
-    last, first = (algebra.at(kernel, index.variable, k) * _primitive(k, degree, ratio) for k in ends)
+    last, first = (algebra.at(kernel, index.variable, k) * geometric_primitive(k, degree, ratio) for k in ends)
     return last - first
-
-
-def _primitive(k: Value, degree: int, ratio: Value) -> Value:
-    """The p(k) for which p(k)·ratioᵏ has the forward difference k^degree · ratioᵏ."""
-    require(degree <= 10)
-    row, total = [(k + j) ** degree for j in range(degree + 1)], k * 0
-    for j in range(degree + 1):
-        total += row[0] * (-ratio) ** j / (ratio - 1) ** (j + 1)
-        row = [after - before for before, after in pairwise(row)]
-    return total
 
 
 def opened(algebra: Algebra, node: Formula, avoid: frozenset[str]) -> tuple[Formula, list[Index]]:
@@ -225,7 +215,10 @@ def _overlapping(algebra: Algebra, term: Value, index: Index, atom: Atom) -> Val
     return None
 
 
-def finite_product(algebra: Algebra, node: Formula) -> Value:
+def product(algebra: Algebra, node: Formula) -> Value:
+    if node.args[3] == INFINITY:
+        last = tree.fresh_symbol("N", node.symbols | node.args[0].symbols)
+        return algebra.value(Formula(Head.LIMIT, (node.with_args(*node.args[:3], last), last, INFINITY)))
     if (factors := written_out(algebra, node)) is not None:
         return algebra.product(factors)
     index = index_of(algebra, node)

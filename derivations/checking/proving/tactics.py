@@ -17,10 +17,11 @@ from derivations.formula.tree import Formula, Head
 Tactic = Callable[[Goal, Algebra], bool]
 
 _CHEAP: dict[str, tuple[Tactic, ...]] = {
-    "=": (identities.infinite_limit, arrays.matrix_normal_form, identities.normal_form),
+    "=": (identities.normal_form,),
     "!=": (inequalities.unequal,),
     "<": (inequalities.evident_sign,),
 }
+_WITHOUT_A_VALUE = {"=": (identities.infinite_limit, arrays.matrix_normal_form, identities.repeated_derivative)}
 _THOROUGH: dict[str, tuple[Tactic, ...]] = {
     "=": (identities.transcendental_identity, identities.induction),
     "!=": (),
@@ -60,25 +61,36 @@ class Search:
                     return self.settle(replace(goal, statement=part), forks)
         require(statement.head is Head.RELATION and statement.name != "approx")
         algebra, kind = goal.algebra(), statement.name if statement.name in _CHEAP else "<"
-        if argument := _first_of(_CHEAP[kind], goal, algebra):
+        has_value = False
+        with suppress(OutOfReach):
+            algebra.settled(goal.gap)
+            has_value = True
+        if argument := _first_of(_CHEAP[kind] if has_value else _WITHOUT_A_VALUE.get(kind, ()), goal, algebra):
             return argument
-        wanted = list(algebra.forks)
         with suppress(OutOfReach):
             if goal.letters.has_bare_array(statement) or statement.has(Head.MATRIX, Head.TUPLE) or _has_entries(goal):
                 parts = _joined(self.settle(part, forks) for part in arrays.entries(goal))
                 return Argument(["comparing entries", *parts.methods], [("Entry by entry:", ()), *parts.steps])
         require(goal.thorough)
+        is_rough = any(atom.kind in ("abs", "sign") for atom in algebra.atoms)  # then cases come before calculus
+        for attempt in (self._by_cases, self._by_tactics)[:: 1 if is_rough else -1]:
+            with suppress(OutOfReach):
+                return attempt(goal, algebra, forks) if has_value else self._by_cases(goal, algebra, forks)
+            require(has_value)
+        raise OutOfReach
+
+    def _by_tactics(self, goal: Goal, algebra: Algebra, _: int) -> Argument:
+        kind = goal.statement.name if goal.statement.name in _THOROUGH else "<"
         if argument := _first_of(_THOROUGH[kind], goal, algebra):
             return argument
-        require(forks)
-        algebra.forks[:0] = wanted
-        return self._by_cases(*_cases(goal, algebra), forks - 1)
+        raise OutOfReach
 
-    def _by_cases(self, goal: Goal, cases: list[Formula], forks: int) -> Argument:
-        parts = []
+    def _by_cases(self, goal: Goal, algebra: Algebra, forks: int) -> Argument:
+        require(forks)
+        (goal, cases), parts = _cases(goal, algebra), []
         for case in cases:
             with suppress(EmptyDomain):
-                part = self.settle(goal.given(case), forks)
+                part = self.settle(goal.given(case), forks - 1)
                 parts.append(Argument(part.methods, [("Suppose that {}.", (case,)), *part.steps]))
         if not parts:
             raise EmptyDomain
@@ -91,11 +103,13 @@ def _has_entries(goal: Goal) -> bool:
 
 
 def _first_of(tactics: Iterable[Tactic], goal: Goal, algebra: Algebra) -> Argument | None:
+    methods, steps = algebra.methods, algebra.steps
     for tactic in tactics:
-        algebra.methods, algebra.steps = [], []
+        algebra.methods, algebra.steps = list(methods), list(steps)
         with suppress(OutOfReach):
             if tactic(goal, algebra):
                 return Argument(algebra.methods, algebra.steps)
+    algebra.methods, algebra.steps = methods, steps
     return None
 
 
@@ -131,9 +145,6 @@ def _cases(goal: Goal, algebra: Algebra) -> tuple[Goal, list[Formula]]:
 def _is_always_defined(formula: Formula, goal: Goal) -> bool:
     """Otherwise the three signs would not cover the domain. A fork may come from a branch that is not taken."""
     partial = ("log", "sqrt", "root", "asin", "gamma", "digamma", "zeta")
-    is_total = not any(
-        node.name in partial or (node.head is Head.DIVIDE and node.args[1].symbols)
-        for node in formula.walk()
-        if node.symbols
-    )
+    moving = [node for node in formula.walk() if node.symbols]
+    is_total = not any(node.name in partial or (node.head is Head.DIVIDE and node.args[1].symbols) for node in moving)
     return is_total or not goal.statement.has(Head.CASES, Head.INTEGRAL, Head.LIMIT, Head.SUM)

@@ -61,7 +61,7 @@ def _parity(algebra: Algebra, count: Value) -> Value:
     ends = [Bound(algebra.number(-side), side, False) for side in (1, -1)]
     formula = tree.power(tree.number(-1), count.formula)
     parity = algebra.unknown("parity", (count,), formula, integer=True, bounds=lambda: ends)
-    if parity.atom:
+    if parity.atom and not parity.atom.rule:
         algebra.relate(parity.atom, 2, algebra.number(1))
     return parity
 
