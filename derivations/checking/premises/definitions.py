@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from derivations.checking.premises.dependence import (
-    arguments_of,
     bare_nodes,
     dependent_letters,
     with_dependent_terms,
@@ -11,18 +10,16 @@ from derivations.checking.premises.dependence import (
     with_primes_as_derivatives,
     without_unclear_derivatives,
 )
+from derivations.checking.premises.extraction import extract, reach_of
 from derivations.checking.premises.notation import is_bold, with_conventions
 from derivations.checking.premises.rewriting import with_rules_applied
-from derivations.checking.premises.substitution import Definition, main_variable
+from derivations.checking.premises.substitution import Definition
 from derivations.checking.structure import (
-    EXPECTATIONS,
-    ITERATED,
     is_call,
     is_equation,
     letter_of,
     nodes,
     rewrite,
-    symbols_of,
     whole_number,
 )
 from derivations.claim import Claim
@@ -40,12 +37,12 @@ def unfold(claim: Claim) -> Claim:
     if len(formulas) == 1 and not has_derivatives:
         return Claim(formulas[0])
     formulas = with_rules_applied(without_unclear_derivatives(with_primes_as_derivatives(formulas)))
-    definitions, formulas = _extract(formulas)
+    definitions, formulas = extract(formulas)
     if has_derivatives:
         bodies = [definition.body for definition in definitions]
         defined = frozenset(definition.letter for definition in definitions if definition.left.head is Head.SYMBOL)
         lefts = [definition.left for definition in definitions if definition.left.head is Head.APPLY]
-        definitions += dependent_letters([*formulas, *bodies, *lefts], defined, lambda f: _reach(f, definitions))
+        definitions += dependent_letters([*formulas, *bodies, *lefts], defined, lambda f: reach_of(f, definitions))
     formulas = _put_in(definitions, formulas)
     if has_derivatives:
         formulas = list(map(with_plain_variables, with_dependent_terms(formulas)))
@@ -76,75 +73,12 @@ def _may_be_undefined(formula: Formula) -> bool:
     return any(map(is_partial, formula.walk()))
 
 
-def _reach(formula: Formula, definitions: list[Definition]) -> frozenset[str]:
-    found = formula.symbols
-    while (wider := found.union(*(d.needs for d in definitions if d.letter in found))) != found:
-        found = wider
-    return found
-
-
-def _is_pattern(left: Formula, body: Formula, sizes: frozenset[str]) -> bool:
-    """Whether an equation with this left side holds for all values of its arguments."""
-    if left.head not in (Head.APPLY, Head.INDEXED) and not is_call(left, "inner", "norm"):
-        return False
-    parameters = left.args if left.head is Head.CALL else left.args[1:]
-    if any(parameter.head is not Head.SYMBOL for parameter in parameters) or len(set(parameters)) < len(parameters):
-        return False
-    names = {parameter.name for parameter in parameters}
-    if left.head is Head.CALL:
-        # ‖x‖ = 1 is a constraint on x.
-        return names <= body.symbols and not any(is_call(node, left.name) for node in body.walk())
-    if left.args[0].head is Head.INDEXED or left.args[0].head is Head.INVERSE or letter_of(left) is None:
-        return False
-    return left.head is Head.APPLY or (left.args[0].head is Head.SYMBOL and names.isdisjoint(sizes - body.symbols))
-
-
-def _extract(formulas: list[Formula]) -> tuple[list[Definition], list[Formula]]:
-    """The definitions, and the formulas that are left. A definition that would close a circle is a constraint."""
-    facts = formulas[1:]
-    if not any(map(is_equation, facts)):
-        return [], formulas
-    every = list(nodes(formulas))
-    sizes = symbols_of(bound for node in every if node.head in ITERATED for bound in node.args[2:])
-    declared = [fact for fact in facts if fact.head is Head.MEMBER and fact.args[1].head is Head.NUMBER_SET]
-    arrays = symbols_of(fact.args[0] for fact in declared if fact.args[1].args)
-    random = symbols_of(fact.args[0] for fact in facts if fact.head is Head.DISTRIBUTED)
-    applied = {letter_of(node) for node in every if node.head is Head.APPLY}
-    definitions: list[Definition] = []
-
-    def define(left: Formula, body: Formula) -> bool:
-        letter = letter_of(left) or f"<{left.name}>"
-        taken = any(d.letter == letter and len(d.left.args) == len(left.args) for d in definitions)
-        if taken or letter in random or letter in _reach(body, definitions):
-            return False
-        is_applied = left.head is Head.SYMBOL and letter in applied and letter not in arguments_of(facts)
-        if is_applied and (variable := main_variable(body.symbols)) is not None:
-            definitions.append(Definition(Formula(Head.APPLY, (left, variable)), body, letter))
-        is_array = any(name in arrays or is_bold(name) for name in (letter, *body.symbols)) or body.has(
-            Head.MATRIX, Head.TUPLE
-        )
-        definitions.append(Definition(left, body, letter, is_array))
-        return True
-
-    def forwards(left: Formula, right: Formula) -> bool:
-        return (left.head is Head.SYMBOL or _is_pattern(left, right, sizes)) and define(left, right)
-
-    def backwards(left: Formula, right: Formula) -> bool:
-        return (
-            right.head is Head.SYMBOL and not left.has(*EXPECTATIONS, Head.OPAQUE, Head.INDEXED) and define(right, left)
-        )
-
-    for attempt in (forwards, backwards):
-        facts = [fact for fact in facts if not (is_equation(fact) and attempt(*fact.args))]
-    return definitions, [formulas[0], *facts]
-
-
 def _put_in(definitions: list[Definition], formulas: list[Formula]) -> list[Formula]:
     """Each letter goes in before those that it is defined by, so that dy/dx is taken before x gets its value."""
     waiting = list(definitions)
 
     def reach(formula: Formula) -> frozenset[str]:
-        return _reach(formula, waiting)
+        return reach_of(formula, waiting)
 
     while waiting:
         current = next((d for d in waiting if not _is_needed(d, waiting)), waiting[0])
@@ -176,7 +110,9 @@ def _closed(definition: Definition, others: list[Definition]) -> Definition:
     inner = [
         other
         for other in others
-        if other.left.head is Head.SYMBOL and other.letter not in names and _reach(symbol(other.letter), others) & names
+        if other.left.head is Head.SYMBOL
+        and other.letter not in names
+        and reach_of(symbol(other.letter), others) & names
     ]
     return replace(definition, body=_put_in(inner, [definition.body])[0]) if inner else definition
 

@@ -5,9 +5,19 @@ from collections.abc import Collection, Mapping, Sequence
 
 from derivations.checking.premises.chance import Chance
 from derivations.checking.premises.conventions import scalar_names
-from derivations.checking.premises.notation import is_bold, is_capital
-from derivations.checking.structure import ITERATED, ONE, ZERO, is_call, is_infinite, letter_of, nodes, symbols_of
-from derivations.formula.tree import Formula, Head, add, relation, symbol
+from derivations.checking.premises.notation import is_bold
+from derivations.checking.structure import (
+    ITERATED,
+    ONE,
+    ZERO,
+    is_call,
+    is_infinite,
+    key_of,
+    letter_of,
+    nodes,
+    symbols_of,
+)
+from derivations.formula.tree import Formula, Head, add, number, relation, symbol
 
 _UNIT_VECTOR = re.compile(r"\\hat\{\\(mathbf|boldsymbol|vec)|\\(mathbf|boldsymbol|vec)\{(\\hat|[eijk]\})")
 
@@ -32,6 +42,18 @@ def counting_letters(formulas: Sequence[Formula], dimensions: Sequence[Formula])
     parts = [part for node in nodes(formulas) for part in _counts(node)]
     floored = symbols_of(node for node in nodes(parts) if is_call(node, "floor", "ceiling")) - frozenset("nNkm")
     return symbols_of([*parts, *dimensions]) - floored
+
+
+def counted_terms(formulas: Sequence[Formula]) -> list[Formula]:
+    """That n_i is a positive integer, where it bounds a sum."""
+    bounds = (bound for node in nodes(formulas) if node.head in ITERATED for bound in node.args[2:])
+    terms = {
+        key_of(node): node for node in nodes(bounds) if node.head is Head.INDEXED and node.args[0].head is Head.SYMBOL
+    }
+    general = [
+        term.with_args(term.args[0], *(symbol(f"#{k}") for k in range(1, len(term.args)))) for term in terms.values()
+    ]
+    return [Formula(Head.OR, tuple(relation(term, "=", number(k)) for k in range(1, 5))) for term in general]
 
 
 def implied_conditions(statement: Formula, numbers: Mapping[Formula, str]) -> list[Formula]:
@@ -62,7 +84,7 @@ def unspoken_ties(
     statement: Formula,
     chance: Chance,
     declared: Collection[Formula],
-    atoms: Collection[Formula],
+    atoms: Mapping[Formula, Formula],
     equations: Sequence[Formula],
 ) -> list[str]:
     """Notation that usually says more of a letter than the assumptions do. Each reason forbids a refutation."""
@@ -81,6 +103,6 @@ def unspoken_ties(
         lawless = sorted(chance.random - chance.laws.keys())
         doubts += [f"the law of ${name}$ is not stated" for name in lawless if name.lower() in values - chance.random]
     if any(atom.has(Head.DERIVATIVE, Head.PRIME) for atom in atoms):
-        constants = sorted(filter(is_capital, statement.symbols - symbols_of(equations)))
+        constants = sorted(statement.symbols - symbols_of([*equations, *atoms, *atoms.values()]))
         doubts += [f"${name}$ may be a constant of integration" for name in constants]
     return doubts

@@ -9,7 +9,8 @@ from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.premises.chance import chance_of
 from derivations.checking.premises.conventions import Ranges, scalar_names, up_to_constant, without_double_signs
 from derivations.checking.premises.definitions import unfold
-from derivations.checking.premises.implied import counting_letters, implied_conditions, unspoken_ties
+from derivations.checking.premises.implied import counted_terms, counting_letters, implied_conditions, unspoken_ties
+from derivations.checking.premises.jets import as_jets
 from derivations.checking.premises.notation import is_bold
 from derivations.checking.premises.properties import Recurrence, recurrence_of, trait_of
 from derivations.checking.premises.rewriting import is_unknown_quantity, replace_term
@@ -79,7 +80,7 @@ class Model:
     atoms: dict[Formula, Formula] = field(default_factory=dict)  # unknown quantities that stand as variables
 
     def __post_init__(self) -> None:
-        self.unfolded = unfold(self.claim)
+        self.unfolded, self._uses_jets = unfold(self.claim), False
         statement = self.unfolded.statement
         if opaque := next((node for node in statement.walk() if node.head is Head.OPAQUE), None):
             raise Unsettled(f"it contains something that has no numerical value: {opaque.name}")
@@ -112,7 +113,7 @@ class Model:
             self.dimensions = [self._shapes.free_size]
         self.numbers = {fact.args[0]: fact.args[1].name for fact in facts if _is_number_set(fact)}
         self.is_complex = "C" in self.numbers.values() or constant("i") in nodes(formulas)
-        self._sort(facts)
+        self._sort(facts + counted_terms(formulas))
         self.integers, self.implied = (
             counting_letters(formulas, self.dimensions),
             implied_conditions(self.statement, self.numbers),
@@ -122,9 +123,7 @@ class Model:
             arrays, arrays & frozenset(self.shapes), bool(self._shapes), self.chance.random, self.chance.parameters
         )
         self._refuse_hidden_dependence()
-        self.doubts += unspoken_ties(
-            self.statement, self.chance, self.numbers.keys(), self.atoms.keys(), self.equations
-        )
+        self.doubts += unspoken_ties(self.statement, self.chance, self.numbers.keys(), self.atoms, self.equations)
 
     def prepare(self, formula: Formula) -> Formula:
         """Any formula in the claim's letters, in the form that the model's points give a value to."""
@@ -133,6 +132,8 @@ class Model:
             # Beside the statement, so that its letters depend on what they depend on there.
             both = Formula(Head.AND, (formula, self.claim.statement))
             formula = unfold(Claim(both, self.claim.assuming)).statement.args[0]
+        if self._uses_jets:
+            formula = (as_jets([formula]) or [formula])[0]
         for atom, variable in self.atoms.items():
             formula = replace_term(formula, atom, variable)
         if formula.has(Head.UNSTATED):
@@ -162,17 +163,21 @@ class Model:
     def _with_atoms(self, statement: Formula, facts: list[Formula]) -> tuple[Formula, list[Formula]]:
         """Where equations tie values such as g'(w) together and the claim needs no others, each is a variable."""
         atoms = list(dict.fromkeys(_atoms(fact for fact in facts if is_equation(fact) and not recurrence_of(fact))))
-        if not atoms:
+        if not atoms or statement.name not in ("=", ""):
             return statement, facts
+        formulas = self._atomised([statement, *facts], atoms)
+        if formulas is None and (jets := as_jets([statement, *facts])) is not None:
+            formulas, self._uses_jets = self._atomised(jets, list(dict.fromkeys(_atoms(jets)))), True
+        return (statement, facts) if formulas is None else (formulas[0], formulas[1:])
+
+    def _atomised(self, formulas: list[Formula], atoms: list[Formula]) -> list[Formula] | None:
         variables = {atom: symbol(to_latex(atom)) for atom in atoms}
-        formulas = [statement, *facts]
         for atom, variable in variables.items():
             formulas = [replace_term(formula, atom, variable) for formula in formulas]
-        functions = {letter_of(node) for node in nodes(atoms) if node.head is Head.APPLY}
-        if not symbols_of(formulas).isdisjoint(functions) or statement.name not in ("=", ""):
-            return statement, facts
+        if not symbols_of(formulas).isdisjoint(letter_of(node) for node in nodes(atoms) if node.head is Head.APPLY):
+            return None
         self.atoms = variables
-        return formulas[0], formulas[1:]
+        return formulas
 
     def _sort(self, facts: list[Formula]) -> None:
         is_random = bool(self.chance.random)

@@ -6,7 +6,7 @@ from random import Random
 
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.compiler import Compiler, Scope
-from derivations.checking.evaluation.failures import LOCAL_FAILURES
+from derivations.checking.evaluation.failures import LOCAL_FAILURES, Unsettled
 from derivations.checking.evaluation.matrices import Identity, Matrix, as_matrix, eliminate
 from derivations.checking.evaluation.roots import roots
 from derivations.checking.sampling.arrays import Terms
@@ -96,7 +96,10 @@ class Constraints:
 
         def curve(value: Value) -> Value:
             slots[0].put(value)
-            return self._residuals([equation], point)[0]
+            residual, *others = self._residuals([equation], point)
+            if others:
+                raise Unsettled("one number cannot solve an equation between matrices")
+            return residual
 
         if found := list(roots(curve)):
             slots[0].put(random.choice(found))
