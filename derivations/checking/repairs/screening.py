@@ -16,7 +16,7 @@ from derivations.formula.tree import Formula, Head
 
 _WORK = 300_000
 _SPARE_WORK = 100_000
-_LEAST_SHARE = 10_000
+_LEAST_SHARE = 40_000
 
 
 class Screen:
