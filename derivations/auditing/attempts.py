@@ -34,26 +34,32 @@ class Attempt:
 
 
 def attempts(question: Question) -> Iterator[Attempt]:
-    """Cheap and assuming little first. A definition of a new name gives none."""
-    if not is_definition(question):
-        yield from _reduced(Attempt(question, bare=True))
+    """Those that most often succeed. A definition of a new name gives none."""
+    plain = not is_definition(question) and _may_be_identity(question)
+    if plain:
         yield from _reduced(Attempt(question))
-    sets = [*((antecedent,) for antecedent in question.antecedents), *question.premises]
-    sets += [(*facts, antecedent) for antecedent in question.antecedents[:1] for facts in question.premises[:2]]
+    sets = [*((antecedent,) for antecedent in question.antecedents), *question.premises[: question.likely]]
     if means := _sample_means(question.statement):
         sets += [means, *((*means, antecedent) for antecedent in question.antecedents[:1])]
     for equations in sets:
         yield from _reduced(Attempt(question, equations))
+    if plain and _apart(question) <= 1:
+        yield from _reduced(Attempt(question, bare=True))
     if not is_definition(question):
         for other in question.other_readings(1):
-            yield from _reduced(Attempt(other))
+            if _apart(other) < min(2, max(1, _apart(question))):
+                yield Attempt(other)
 
 
 def further_attempts(attempt: Attempt) -> Iterator[Attempt]:
-    """The readings that must fail too before a failed attempt counts against the step."""
+    """All that must fail too before a failed attempt counts against the step."""
+    question = attempt.question
     for flips in (1, 2, 3):
-        for other in attempt.question.other_readings(flips):
+        for other in question.other_readings(flips):
             yield replace(attempt, question=other)
+    for equations in question.premises:
+        yield from _reduced(Attempt(question, equations))
+        yield from (Attempt(question, (*equations, antecedent)) for antecedent in question.antecedents[:1])
 
 
 def _reduced(attempt: Attempt) -> Iterator[Attempt]:
@@ -63,12 +69,25 @@ def _reduced(attempt: Attempt) -> Iterator[Attempt]:
     yield attempt
 
 
+def _apart(question: Question) -> int:
+    left, right = question.statement.args
+    return len(left.symbols ^ right.symbols)
+
+
+def _may_be_identity(question: Question) -> bool:
+    """Symbols may cancel on one side, but hardly several on both."""
+    left, right = (side.symbols for side in question.statement.args)
+    return left <= right or right <= left or _apart(question) <= 2 or _has_law(question)
+
+
+def _has_law(question: Question) -> bool:
+    return any(condition.head is Head.DISTRIBUTED for condition in question.claim().assuming)
+
+
 def is_definition(question: Question) -> bool:
     """Whether one side is a name that neither the other side nor a known law says anything about."""
-    if any(condition.head is Head.DISTRIBUTED for condition in question.claim().assuming):
-        return False
     left, right = question.statement.args
-    return _introduces(left, right) or _introduces(right, left)
+    return (_introduces(left, right) or _introduces(right, left)) and not _has_law(question)
 
 
 def _introduces(name: Formula, value: Formula) -> bool:

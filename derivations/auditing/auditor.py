@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from derivations.auditing.accusation import ACCUSE, decide, shown_as_false, signs_in_words
 from derivations.auditing.guard import guarded
+from derivations.auditing.indices import misplaced_index
 from derivations.auditing.inquiry import Inquiry
 from derivations.auditing.memory import Fact
 from derivations.auditing.outcome import Outcome, Sign
@@ -13,7 +14,6 @@ from derivations.auditing.outline import Outline
 from derivations.auditing.posing import Posed, pose
 from derivations.auditing.statements import DEFINING, Statement, checked_relation
 from derivations.checking import Effort
-from derivations.checking.indices import index_fault
 from derivations.formula.latex import to_latex
 from derivations.reading.tokens import Unreadable
 from derivations.verdict import Judgement, Premise, Verdict, weigh
@@ -143,7 +143,7 @@ class Auditor:
         return ruling
 
     def _has_index_fault(self, ruling: Ruling, posed: Posed) -> bool:
-        fault = index_fault(posed.question.claim(), frozenset(self.outline.memory.indices))
+        fault = misplaced_index(posed.question, frozenset(self.outline.memory.indices))
         if fault:
             ruling.outcome, ruling.premises = Outcome(weigh(fault), signs=frozenset({Sign.INDEX})), ()
         return fault is not None
@@ -159,6 +159,10 @@ class Auditor:
             signs.add(Sign.LATER_LINK)
         if any(fact in posed.invoked for fact in equations):
             signs.add(Sign.DEDUCED)
+        if equations and all(fact.certain or (fact.declared and self._is_firm(fact, statement)) for fact in equations):
+            signs.add(Sign.DEFINED)
+        elif equations and statement.chain.links[link].citations and Sign.DEDUCED in signs:
+            signs.add(Sign.DEFINED)
         if not all(fact in posed.invoked or self._is_firm(fact, statement) for fact in equations):
             signs.add(Sign.LOOSE_PREMISE)
         if self.outline.foreign & posed.question.statement.symbols:

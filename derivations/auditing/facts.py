@@ -101,5 +101,10 @@ def indices_of(statement: Statement) -> Iterator[str]:
         sides = statement.sides(number)
         if sides and _is_range(statement):
             yield from sides[0].symbols
-        for side in sides:
-            yield from (node.args[1].name for node in side.walk() if node.head in (Head.SUM, Head.PRODUCT))
+        nodes = [node for side in sides for node in side.walk()]
+        summed = {node.args[1].name for node in nodes if node.head in (Head.SUM, Head.PRODUCT)}
+        yield from summed
+        for node in nodes:
+            letters = {index.name for index in node.args[1:] if index.head is Head.SYMBOL}
+            if node.head is Head.INDEXED and letters & summed:
+                yield from letters

@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 
 from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
 from derivations.auditing.excuses import may_be_rounded, positive, unspoken_condition
-from derivations.auditing.names import is_name
 from derivations.auditing.outcome import Outcome, Sign
 from derivations.auditing.question import Question
+from derivations.auditing.reduction import has_stand_ins
 from derivations.auditing.respelling import repair_text
 from derivations.auditing.signs import mismatch, repair_signs, signs_of
 from derivations.checking import Effort, judge
 from derivations.checking.repairs import Repair, find_repairs
+from derivations.checking.structure import rewrite
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
-from derivations.formula.tree import Head
+from derivations.formula.tree import Formula, Head
 from derivations.verdict import Counterexample, Judgement, Reading, Verdict
 
-_EXAMINED = 3  # failed attempts of one step in which to look for a repair
+_EXAMINED = 2  # failed attempts of one step in which to look for a repair
 _REDUCTIONS = {"termwise": ", term by term", "abstract": ", with shared terms taken as symbols"}
 _DEFINITION = Judgement(Verdict.STATED, "a definition, or a result that its two sides do not settle")
 _EQUATION = Judgement(Verdict.STATED, "an equation or a condition between different quantities")
@@ -82,15 +83,10 @@ class Inquiry:
     def _examine(self, failure: _Failure) -> Outcome:
         attempt, claim = failure.attempt, failure.claim
         signs = signs_of(attempt, claim)
-        repair = (
-            None
-            if Sign.CONSTANT_SIDE in signs and is_name(claim.statement.args[0]) and not attempt.equations
-            else self._repair(claim)
-        )
+        if repair := self._repair(attempt, claim, sum(sign.weight for sign in signs)):
+            signs |= repair_signs(repair, attempt)
         outcome = replace(self._outcome(attempt, claim, failure.judgement), signs=signs)
-        if repair:
-            outcome = replace(outcome, signs=signs | repair_signs(repair, attempt, claim))
-        if sum(sign.weight for sign in outcome.signs) < 0:
+        if sum(sign.weight for sign in signs) < 0 or (signs <= {Sign.WEAK_EDIT} and not self.question.asserted):
             return outcome
         if confirmed := self._try(further_attempts(attempt)):
             return confirmed
@@ -98,19 +94,22 @@ class Inquiry:
             return Outcome(Judgement(Verdict.UNDECIDED, "the sides differ by no more than rounding could explain"))
         if (condition := unspoken_condition(claim)) is not None:
             reason = "it holds for some values and not for others, and the text does not say which are meant"
-            return Outcome(
-                Judgement(Verdict.UNDECIDED, reason),
-                hint=f"it holds if ${condition}$; to say so, add the comment `derivations: assume {condition}`"
-                if condition
-                else None,
-            )
+            return Outcome(Judgement(Verdict.UNDECIDED, reason), hint=condition or None)
         return self._with_repair(outcome, repair, attempt, claim) if repair else outcome
 
-    def _repair(self, claim: Claim) -> Repair | None:
-        repair = next(find_repairs(claim, Effort.NUMERIC), None)
-        if (repair is None or repair.weak) and claim.statement.has(Head.CALL):
-            return next(find_repairs(positive(claim), Effort.NUMERIC), repair)
-        return repair
+    def _repair(self, attempt: Attempt, claim: Claim, weight: int) -> Repair | None:
+        """The search is as wide as the chance of a finding warrants."""
+        promise = weight + Sign.LATER_LINK.weight * self.question.asserted
+        if promise < -3:
+            return None
+        simpler = replace(attempt, reduction="termwise").claim if claim.statement.name == "=" else None
+        for candidate in filter(None, (simpler, claim if promise >= 0 or not simpler else None)):
+            found = next(find_repairs(candidate, Effort.NUMERIC, one_token=promise < 0), None)
+            if found is None and promise >= 2 and candidate.statement.has(Head.CALL):
+                found = next(find_repairs(positive(candidate), Effort.NUMERIC, one_token=True), None)
+            if found and (lifted := _lifted(found, attempt.question.statement)):
+                return lifted
+        return None
 
     def _with_repair(self, outcome: Outcome, repair: Repair, attempt: Attempt, claim: Claim) -> Outcome:
         question = attempt.question
@@ -124,3 +123,10 @@ class Inquiry:
         reading = Reading(to_latex(question.statement), (*question.reading.choices.values(), *implied))
         used = tuple(place for place, fact in enumerate(facts) if fact in claim.assuming)
         return Outcome(replace(judgement, evidence=(*judgement.evidence, reading)), used)
+
+
+def _lifted(repair: Repair, statement: Formula) -> Repair | None:
+    """The repair of a reduced claim as one of the step itself, if it edits a part that both have."""
+    side = statement.args[repair.side]
+    edited = rewrite(side, lambda node: repair.new if node == repair.old and node.span == repair.old.span else None)
+    return replace(repair, formula=edited) if edited is not side and not has_stand_ins(repair.new) else None

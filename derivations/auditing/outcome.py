@@ -12,14 +12,15 @@ class Sign(Enum):
 
     # That the step is asserted.
     LATER_LINK = 2, "it is a later link of a chain"
-    WORKED_OUT = 3, "it works out an operator"
-    ARITHMETIC = 4, "it is plain arithmetic"
+    WORKED_OUT = 5, "it works out an operator"
+    ARITHMETIC = 5, "it is plain arithmetic"
     DEDUCED = 3, "it is said to follow from another equation"
+    DEFINED = 2, "it rests on a definition that the text has just given or cites"
     INDEX = 7, "an index is out of place"
     # That our reading is the author's.
     SLIP = 4, "one sign or digit turns it into a true step"
     EDIT = 3, "one small edit turns it into a true step"
-    WEAK_EDIT = 0, "an edit mends it, but one that could mend almost anything"
+    WEAK_EDIT = 1, "an edit mends it, but one that could mend almost anything"
     LONG = 1, "it is too long to be so nearly true by chance"
     VERY_LONG = 2, "it is far too long to be so nearly true by chance"
     NEIGHBOUR = 1, "a neighbouring step holds when read in the same way"
@@ -38,7 +39,7 @@ class Sign(Enum):
     REMARK = -2, "a remark gives a reason that we do not understand"
     CONSTRAINT = -2, "the words around it may constrain its symbols"
     APPROXIMATION = -2, "the words around it suggest an approximation"
-    FOREIGN = -4, "its symbols may not be ordinary numbers"
+    FOREIGN = -5, "its symbols may not be ordinary numbers"
     UNKNOWN_WORDS = -1, "we do not understand the words around it"
     CROWDED = -3, "many steps near it fail too, so our reading is suspect"
 

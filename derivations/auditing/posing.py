@@ -32,7 +32,8 @@ def pose(statement: Statement, first: int, last: int, memory: Memory) -> Posed |
         return None
     claimed = relation(reading.formulas[0], sign, reading.formulas[1])
     cited = memory.cited(label for link in chain.links[first:last] for label in link.citations)
-    premises = premises_for(claimed, position, memory, cited)
+    likely, others = premises_for(claimed, position, memory, cited)
+    premises = [*likely, *others]
     antecedents = _antecedents(statement, claimed, memory) if first == 0 else []
     equations = [*antecedents, *(fact for facts in premises for fact in facts)]
     conditions = memory.conditions_on(claimed.symbols.union(*(fact.formula.symbols for fact in equations)), position)
@@ -43,9 +44,11 @@ def pose(statement: Statement, first: int, last: int, memory: Memory) -> Posed |
         (left, right),
         statement.context,
         reading,
+        asserted=bool(first or cited or chain.connective or antecedents),
         conditions=tuple(fact.formula for fact in conditions),
         loose=frozenset(fact.formula for fact in conditions if _is_loose(fact, position)),
         premises=tuple(tuple(fact.formula for fact in facts) for facts in premises),
+        likely=len(likely),
         antecedents=tuple(fact.formula for fact in antecedents),
     )
     behind = {fact.formula: fact for fact in sorted((*equations, *conditions), key=lambda fact: fact.position)}
@@ -66,7 +69,7 @@ def _antecedents(statement: Statement, claimed: Formula, memory: Memory) -> list
     for fact in memory.recent(statement.position):
         symbols = fact.formula.symbols
         arrow = bool(statement.chain.connective) and not found
-        alike = len(symbols & claimed.symbols) >= max(len(symbols | claimed.symbols) - 2, 1)
+        alike = len(symbols & claimed.symbols) >= max(len(symbols | claimed.symbols) - 1, 1)
         repeats = set(fact.formula.args) == set(claimed.args)
         redefines = fact.formula.args[0] == claimed.args[0] and is_name(claimed.args[0])
         if not repeats and (arrow or (alike and not redefines)) and fact.holds_at(statement.position):

@@ -1,6 +1,6 @@
 """Choose the earlier equations worth trying on a step: those that bring its two sides onto the same symbols."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from derivations.auditing.memory import Fact, Memory, key_of
@@ -8,7 +8,9 @@ from derivations.auditing.names import is_name
 from derivations.checking.structure import rewrite
 from derivations.formula.tree import Formula, Head, number
 
-_TRIED = 5  # sets of definitions a step
+Premises = tuple[Fact, ...]
+
+_CLOSE = 1  # symbols that may be left on one side only
 _DEPTH = 5  # definitions in a set
 _VERSIONS = 3  # of one symbol's definition
 _LEAVES = (Head.SYMBOL, Head.NUMBER, Head.CONSTANT)
@@ -73,25 +75,24 @@ class _Search:
         return state
 
 
-def premises_for(statement: Formula, position: int, memory: Memory, cited: list[Fact]) -> list[tuple[Fact, ...]]:
-    """Sets of facts to assume, the likeliest first."""
+def premises_for(
+    statement: Formula, position: int, memory: Memory, cited: list[Fact]
+) -> tuple[list[Premises], list[Premises]]:
+    """The sets of facts that are likely to settle the step, and those that only might."""
     search = _Search(statement, position, memory)
     start = _State(statement.args[0].symbols, statement.args[1].symbols)
-    singles = sorted(
-        search.successors(start), key=lambda state: (state.mismatch, abs(position - state.facts[0].position))
-    )
-    states = [*map(search.extended, singles[:4]), *singles[:2]]
+    singles = sorted(search.successors(start), key=lambda state: (state.mismatch, abs(position - _age(state)[0])))
+    states = sorted([*map(search.extended, singles[:4]), *singles[:2]], key=lambda state: state.mismatch)
     nearest = {key_of(state.facts[0].formula): state.facts[0] for state in sorted(singles, key=_age)}
-    ranked = [state.facts for state in sorted(states, key=lambda state: state.mismatch)]
     cited = [fact for fact in cited if fact.position != position and search.is_new(fact)]
-    candidates = [
-        tuple(cited),
-        *((fact,) for fact in cited[:3]),
-        *list(dict.fromkeys(ranked))[:_TRIED],
-        tuple(nearest.values())[-_DEPTH:],
-        *((fact,) for fact in _constraints(search)),
-    ]
-    return list({frozenset(facts): facts for facts in candidates if facts}.values())
+    close = _distinct(state.facts for state in states if state.mismatch <= _CLOSE)
+    likely = _distinct([tuple(cited), *close[:2], *((fact,) for fact in _constraints(search))])
+    others = [*((fact,) for fact in cited[:3]), *(state.facts for state in states), tuple(nearest.values())[-_DEPTH:]]
+    return likely, _distinct([*likely, *others])[len(likely) :]
+
+
+def _distinct(sets: Iterable[Premises]) -> list[Premises]:
+    return list({frozenset(facts): facts for facts in sets if facts}.values())
 
 
 def _age(state: _State) -> tuple[int, int]:

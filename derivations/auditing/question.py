@@ -26,9 +26,11 @@ class Question:
     syntaxes: tuple[Syntax, Syntax]
     context: Context
     reading: Interpretation
+    asserted: bool = False  # by its place: a later link of a chain, or after an arrow or a citation
     conditions: tuple[Formula, ...] = ()
     loose: frozenset[Formula] = frozenset()  # conditions stated too far away to accuse by
     premises: tuple[tuple[Formula, ...], ...] = ()  # sets of earlier equations
+    likely: int = 0  # how many of them, from the first, are always worth trying
     antecedents: tuple[Formula, ...] = ()  # the equation that this one may be a rearrangement of
 
     @cached_property
@@ -48,7 +50,17 @@ class Question:
         mentioned = "".join(text for _, tokens in typed for text in tokens)
         letters = [sorted(name for name in group if name.strip("\\")[:1] in mentioned) for group in self._letters]
         firm = [condition not in self.loose for condition in self.conditions]
-        parts = (typed, self.statement, letters, self.conditions, firm, self.premises, self.antecedents)
+        parts = (
+            typed,
+            self.asserted,
+            self.statement,
+            letters,
+            self.conditions,
+            firm,
+            self.premises,
+            self.likely,
+            self.antecedents,
+        )
         return hashlib.blake2b(ascii(parts).encode(), digest_size=16).digest()
 
     @property

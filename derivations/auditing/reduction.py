@@ -7,10 +7,15 @@ from derivations.checking.structure import is_infinite, rewrite, whole_number
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head, multiply, number, relation, symbol
 
+_STAND_IN = r"\mathrm{term}_"
 _LINEAR = (Head.INTEGRAL, Head.ANTIDERIVATIVE, Head.REGION_INTEGRAL, Head.SUM, Head.LIMIT)
 _WRAPPERS = (Head.CALL, Head.APPLY, Head.OPAQUE, Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE, Head.PROBABILITY)
 _VALUELESS = (Head.OPAQUE, Head.PROBABILITY)
 _HARD = (*_VALUELESS, *_LINEAR, Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE, Head.DENSITY, Head.PRODUCT)
+
+
+def has_stand_ins(formula: Formula) -> bool:
+    return any(name.startswith(_STAND_IN) for name in formula.symbols)
 
 
 def termwise(claim: Claim) -> Claim | None:
@@ -50,7 +55,7 @@ class _Opened:
             self.variables |= variables
             self.outside |= set().union(*(arg.symbols for arg in rest)) - variables - bound
             self.operators[(symbol(node.head + node.name), *rest)] = node
-            marker = symbol(rf"\mathrm{{{node.head.name}{node.name}}}_{{{rest!r}{sorted(bound)}}}")
+            marker = symbol(f"{_STAND_IN}{{{node.head.name}{node.name}{rest!r}{sorted(bound)}}}")
             return multiply(marker, self._open(body, bound | variables))
         carriers = [k for k, arg in enumerate(node.args) if arg.has(*_LINEAR)]
         if node.head in (Head.ADD, Head.NEGATE):
@@ -91,7 +96,7 @@ def abstracted(claim: Claim, hard: bool = False) -> Claim | None:
     def stand_in(node: Formula) -> Formula | None:
         if node.head not in _VALUELESS and not (node.head in _HARD and node in shared):
             return None
-        name = names.setdefault(node, symbol(rf"\mathrm{{term}}_{{{len(names) + 1}}}"))
+        name = names.setdefault(node, symbol(f"{_STAND_IN}{{{len(names) + 1}}}"))
         arguments = sorted(node.symbols & (bound | varied))
         return Formula(Head.APPLY, (name, *map(symbol, arguments))) if arguments else name
 

@@ -16,7 +16,7 @@ _OPERATORS = (
 )
 _ACCENTS = (r"\bar", r"\overline", r"\hat", r"\tilde", r"\widehat", r"\widetilde")
 _SLIPS = ("sign", "digit")
-_LONG, _VERY_LONG = 16, 30  # nodes in both sides
+_SHORT, _LONG, _VERY_LONG = 7, 16, 30  # nodes in both sides
 
 
 def _dependence(claim: Claim) -> tuple[frozenset[str], frozenset[str]]:
@@ -86,15 +86,15 @@ def _has_twins(names: frozenset[str]) -> bool:
     return any(f"{accent}{{{name}}}" in names for name in names for accent in _ACCENTS)
 
 
-def repair_signs(repair: Repair, attempt: Attempt, claim: Claim) -> frozenset[Sign]:
-    sides = list(claim.statement.args)
+def repair_signs(repair: Repair, attempt: Attempt) -> frozenset[Sign]:
+    sides = list(attempt.question.statement.args)
     sides[repair.side] = repair.formula
     forms = {_sorted(side) for side in sides}
     copies = any(forms == set(map(_sorted, equation.args)) for equation in attempt.equations)
     # An edit that only makes the step say a = a, or repeat its premise, would mend any equation of that shape.
-    if repair.weak or len(forms) == 1 or copies:
+    length = size(attempt.question.statement)
+    if repair.weak or len(forms) == 1 or copies or length < _SHORT:
         return frozenset({Sign.WEAK_EDIT})
-    length = size(claim.statement)
     lengths = [Sign.VERY_LONG] if length >= _VERY_LONG else [Sign.LONG] if length >= _LONG else []
     return frozenset({Sign.SLIP if repair.kind in _SLIPS else Sign.EDIT, *lengths})
 
