@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from derivations.checking.evaluation.arithmetic import Value
+from derivations.checking.evaluation.balls import may_be_zero
 from derivations.checking.evaluation.compiler import Compiler, Scope
 from derivations.checking.evaluation.failures import LOCAL_FAILURES, Unsettled
 from derivations.checking.evaluation.matrices import Identity, Matrix, as_matrix, eliminate
@@ -12,6 +13,8 @@ from derivations.checking.evaluation.roots import roots
 from derivations.checking.sampling.arrays import Terms
 from derivations.checking.structure import degree, is_rough
 from derivations.formula.tree import Formula, subtract
+
+_NEGLIGIBLE = 1e-8
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Constraints:
     def __init__(self, equations: Sequence[Formula], unknowns: dict[str, str], compiler: Compiler) -> None:
         self.equations, self.unknowns, self.numbers = list(equations), unknowns, compiler.numbers
         self._gaps = {id(equation): compiler.metered(subtract(*equation.args)) for equation in equations}
+        self._is_identity: dict[int, bool] = {}
         self._linear = {
             id(equation): {name for name in unknowns if degree(subtract(*equation.args), frozenset({name})) == 1}
             for equation in equations
@@ -79,7 +83,19 @@ class Constraints:
         gaps = (self._gaps[id(equation)](point) for equation in equations)
         return [entry for gap in gaps for entry in as_matrix(gap.scale if isinstance(gap, Identity) else gap).entries]
 
+    def _holds_already(self, equation: Formula, point: Scope) -> bool:
+        """An assumed identity needs no solving. Only the first point, an ordinary one, may show that it is one."""
+        if not self._is_identity.get(id(equation), True):
+            return False
+        try:
+            holds = all(may_be_zero(gap) and abs(gap) < _NEGLIGIBLE for gap in self._residuals([equation], point))
+        except LOCAL_FAILURES:
+            holds = False
+        return self._is_identity.setdefault(id(equation), holds) and holds
+
     def _solve_one(self, equation: Formula, names: list[str], point: Scope, random: Random) -> bool:
+        if self._holds_already(equation, point):
+            return True
         linear = [name for name in names if name in self._linear[id(equation)]]
         random.shuffle(linear)
         if any(self._solve_linear([equation], [name], point) for name in linear):
