@@ -39,7 +39,7 @@ def exhibits(evidence: Sequence[Evidence], said: str = "", shown: Sequence[Evide
     if premises := [wording.premise(item) for item in evidence if isinstance(item, Premise)]:
         yield Exhibit("Given", ";\u2002".join(premises) + ".")
     for item in evidence:
-        if (exhibit := _exhibit(item)) and (exhibit.steps or exhibit.text != wording.sentence(said)):
+        if (exhibit := _exhibit(item)) and exhibit.text != wording.sentence(said):
             yield exhibit
 
 
