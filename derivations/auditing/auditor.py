@@ -19,6 +19,7 @@ from derivations.reading.tokens import Unreadable
 from derivations.verdict import Judgement, Premise, Verdict, weigh
 
 _NEAR = 25  # statements on either side whose fate bears on our reading of this one
+_ECHO = "its left side is already in question in the step before"
 _CROWD = 4  # failures among them
 
 
@@ -99,6 +100,10 @@ class Auditor:
         """A wrong side breaks the links before and after it. If their outer sides are equal, it is one finding."""
         if first.signs is None or second.signs is None or max(first.weight, second.weight) < 0:
             return
+        if Sign.INDEX in first.signs:
+            if first.outcome.judgement == second.outcome.judgement:
+                second.settle(Verdict.UNDECIDED, _ECHO)
+            return
         posed = pose(first.statement, first.link, second.link + 1, self.outline.memory)
         wedged = posed is not None and self._ask(posed).judgement.verdict.confirms
         if not wedged and not (first.outcome.repaired_side == 1 and second.outcome.repaired_side == 0):
@@ -107,7 +112,7 @@ class Auditor:
             first.outcome = replace(first.outcome, repair=second.outcome.repair, repaired_side=1)
         first.signs = set(max(first.signs, second.signs, key=lambda signs: sum(sign.weight for sign in signs)))
         first.signs |= {Sign.WEDGED} if wedged else set()
-        second.settle(Verdict.UNDECIDED, "its left side is already in question in the step before")
+        second.settle(Verdict.UNDECIDED, _ECHO)
 
     def _remember(self, ruling: Ruling) -> None:
         """What rests on a wrong step may excuse a later one, but neither confirm nor accuse it."""

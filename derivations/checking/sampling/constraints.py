@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from derivations.checking.evaluation.arithmetic import Value
-from derivations.checking.evaluation.balls import may_be_zero
+from derivations.checking.evaluation.balls import ball, may_be_zero
 from derivations.checking.evaluation.compiler import Compiler, Scope
 from derivations.checking.evaluation.failures import LOCAL_FAILURES, Unsettled
 from derivations.checking.evaluation.matrices import Identity, Matrix, as_matrix, eliminate
@@ -88,7 +88,7 @@ class Constraints:
         if not self._is_identity.get(id(equation), True):
             return False
         try:
-            holds = all(may_be_zero(gap) and abs(gap) < _NEGLIGIBLE for gap in self._residuals([equation], point))
+            holds = all(may_be_zero(gap) and abs(ball(gap)) < _NEGLIGIBLE for gap in self._residuals([equation], point))
         except LOCAL_FAILURES:
             holds = False
         return self._is_identity.setdefault(id(equation), holds) and holds
