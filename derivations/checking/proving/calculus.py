@@ -15,7 +15,7 @@ from derivations.formula.tree import Formula, Head
 _HIGHEST_ORDER = 12
 _EVERYWHERE = ("exp", "sin", "cos", "sinh", "cosh", "erf", "erfc")
 _ON_THE_REAL_LINE = ("atan", "tanh", "sech", "asinh")
-_DIVISORS = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin", "coth": "sinh", "csch": "sinh"}
+DIVISORS = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin", "coth": "sinh", "csch": "sinh"}
 # What must be positive. Those that are continuous where it vanishes come first.
 _CLOSED: dict[str, Callable[[Value], Value]] = {
     "sqrt": lambda x: x,
@@ -207,8 +207,8 @@ def _call_is_regular(algebra: Algebra, node: Formula, value: Callable[[Formula],
     if name in _EVERYWHERE:
         return True
     argument = value(node.args[0])
-    if name in _DIVISORS:
-        return _nonzero(algebra, value(tree.call(_DIVISORS[name], *node.args)))
+    if name in DIVISORS:
+        return _nonzero(algebra, value(tree.call(DIVISORS[name], *node.args)))
     if name in _ROOM:
         room = _ROOM[name](argument)
         return algebra.nonnegative(room) if closed and name in _CLOSED else algebra.positive(room)

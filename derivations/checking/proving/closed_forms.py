@@ -70,8 +70,9 @@ def _varies_smoothly(algebra: Algebra, node: Formula) -> bool:
     body, variable, *ends = node.args
     if any(end.symbols for end in ends):
         return False
-    span = Range(*(None if is_infinite(end) else algebra.value(end) for end in ends))
-    body, t = across(algebra, body, variable, span)
+    body, t = across(
+        algebra, body, variable, Range(*(None if is_infinite(end) else algebra.value(end) for end in ends))
+    )
     parts = [part for atom in algebra.value(body).atoms for part in (algebra.of(atom), *atom.args[:1])]
     scales = [scale for part in parts if t.name in part.symbols for scale, _ in algebra.split(part, t)]
     return is_smooth(algebra, body, None) and all(map(algebra.nonzero, scales))

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from derivations.checking.premises.conventions import scalar_names
 from derivations.checking.proving.algebra import Algebra
+from derivations.checking.proving.calculus import DIVISORS
 from derivations.checking.proving.letters import Letters
 from derivations.checking.proving.matrices import matrices_of
 from derivations.checking.proving.normal_form import value_of
@@ -27,7 +28,6 @@ from derivations.formula import tree
 from derivations.formula.distributions import DISTRIBUTIONS, Distribution
 from derivations.formula.tree import Formula, Head, call, relation
 
-_DIVISORS = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
 _SOLVABLE = (Head.SYMBOL, Head.INDEXED, Head.APPLY, Head.SUM, Head.INTEGRAL, Head.MULTIPLY, *EXPECTATIONS)
 _ALWAYS_EVALUATED = (
     Head.RELATION,
@@ -49,22 +49,24 @@ class Goal:
     thorough: bool
     width: int
     budget: Budget
+    supposed: tuple[Formula, ...] = ()  # unlike a fact, a case such as x_k > 0 speaks of one k only
 
     @cached_property
     def gap(self) -> Formula:
         return tree.subtract(*self.statement.args)
 
     def given(self, *facts: Formula) -> "Goal":
-        return replace(self, facts=(*self.facts, *facts))
+        return replace(self, supposed=(*self.supposed, *facts))
 
     def algebra(self, unless: str = "") -> Algebra:
         """Raises EmptyDomain if there is visibly no point to speak of. Facts about the letter `unless` are left out."""
         algebra = Algebra(self.letters, value_of, self.thorough, self.width, self.budget)
-        stated = [part for fact in self.facts for part in _spelt_out(fact, self.letters)]
+        general = [part for fact in self.facts for part in _spelt_out(fact, self.letters)]
+        stated = [*general, *(part for case in self.supposed for part in _spelt_out(case, self.letters))]
         facts = [*stated, *(need for formula in (*stated, self.statement) for need in _needs(formula, self.letters))]
         facts = [fact for fact in dict.fromkeys(facts) if unless not in fact.symbols]
-        for fact in facts:
-            if (term := _general_term(fact, facts, self.letters)) is not None:
+        for fact in general:
+            if unless not in fact.symbols and (term := _general_term(fact, general)) is not None:
                 algebra.for_all_indices.append(partial(_instantiate, algebra, term, fact))
         # A fact about a product says more once the signs of its factors are known.
         for fact in sorted(facts, key=lambda fact: (not is_equation(fact), len(fact.symbols))):
@@ -120,8 +122,8 @@ def _needs(node: Formula, letters: Letters) -> Iterator[Formula]:
         yield relation(last, "!=", ZERO)
     elif node.head is Head.POWER and (whole_number(last) or 0) < 0:
         yield relation(first, "!=", ZERO)
-    elif is_call(node, *_DIVISORS):
-        yield relation(call(_DIVISORS[node.name], first), "!=", ZERO)
+    elif is_call(node, *DIVISORS):
+        yield relation(call(DIVISORS[node.name], first), "!=", ZERO)
     elif (is_call(node, "factorial") and first.head is Head.SYMBOL and first.name in letters.integers) or (
         is_call(node, "binomial") and first.head is Head.SYMBOL and first.name in letters.integers - letters.declared
     ):
@@ -146,7 +148,7 @@ def _is_even_root(exponent: Formula) -> bool:
     return above.isdigit() and below.isdigit() and above[-1] in "13579" and below[-1] in "02468"
 
 
-def _general_term(fact: Formula, facts: Sequence[Formula], letters: Letters) -> Formula | None:
+def _general_term(fact: Formula, facts: Sequence[Formula]) -> Formula | None:
     """The term of a fact such as r_k > 0, which holds for every k unless k is restricted."""
     terms = [node for node in fact.walk() if node.head is Head.INDEXED]
     if fact.head is not Head.RELATION or not terms or any(term.args[1:] != terms[0].args[1:] for term in terms):

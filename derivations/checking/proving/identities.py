@@ -82,7 +82,8 @@ def _by_exponentiating(algebra: Algebra, gap: Value) -> bool:
     scaled *= lcm(*(c.denominator for c, term in scaled.terms() if term.atom and term.atom.kind != "pi"))
     require(all(abs(c) <= 100 for c, _ in scaled.terms()))
     if atom.kind == "log":
-        proved = powers.exp(algebra, scaled) == 1
+        excess = powers.exp(algebra, scaled) - 1
+        proved = excess == 0 or _as_an_algebraic_number(algebra, excess)
         prose = "The exponential of the real number {}, a multiple of the difference, is 1."
     else:
         within = all(algebra.positive(2 * algebra.pi - scaled * side) for side in (1, -1))

@@ -18,6 +18,12 @@ from derivations.formula.tree import Formula, Head
 _DERIVATIVES, _PIECES = 5, 20
 
 
+def _has_tower(value: Value, names: frozenset[str]) -> bool:
+    """Whether one of the letters is in the base of a power such as nⁿ, which only a logarithm makes tractable."""
+    inner = (part for atom in value.atoms if atom.kind == "exp" for part in atom.args[0].atoms)
+    return any(part.kind == "log" and part.formula.symbols & names for part in inner)
+
+
 def _excess(goal: Goal, algebra: Algebra) -> tuple[Value, bool]:
     """What should be positive, and whether strictly."""
     gap = algebra.value(goal.gap)
@@ -83,13 +89,7 @@ class _Slopes:
         weight = core.by_power(inverse[0])[-1] if inverse else algebra.number(1)
         if algebra.positive(weight) or algebra.positive(-weight):
             core /= weight * side_of(algebra.signs(weight))
-        is_tower = any(
-            part.kind == "log" and part.formula.symbols
-            for atom in core.atoms
-            if atom.kind == "exp"
-            for part in atom.args[0].atoms
-        )
-        if not is_tower or len(core.numerator) > 2:
+        if not _has_tower(core, core.symbols) or len(core.numerator) > 2:
             yield core
         if any(atom.kind in ("exp", "power") for atom in core.atoms) and core.below == 1 and not inverse:
             gains = algebra.total(term * c for c, term in core.terms() if c > 0)
@@ -118,7 +118,7 @@ class _Slopes:
             point for factor, exponent in rate.factors()[1] if exponent > 0 for point in _zero(algebra, factor, t)
         ]
         others = [algebra.symbol(other) for other in real_variables(algebra, algebra.value(body)) if other != t]
-        candidates = [*points, *map(algebra.number, (0, 1, powers.HALF)), *others]
+        candidates = [*points, algebra.number(0), algebra.number(1), algebra.number(powers.HALF), *others]
         for place, point in enumerate(candidates):
             try:
                 useful = (
@@ -249,6 +249,7 @@ def induction(goal: Goal, known: Algebra) -> bool:
     for variable, least in counters(goal, known):
         with suppress(OutOfReach):
             algebra, gap = from_least(goal, variable, least)
+            require(not _has_tower(gap, variable.symbols))
             if _stays_positive(algebra, (gap * sign).formula, variable, least, strict, 3):
                 prose = "It holds for {}, and each step to the next value keeps the sign of the difference."
                 known.note("induction", prose, tree.relation(variable, "=", tree.number(least)))

@@ -11,27 +11,17 @@ from derivations.checking.proving.kernels import finite_part, integrate, kernels
 from derivations.checking.proving.limits import approach, finite
 from derivations.checking.proving.ring import OutOfReach, Value, require
 from derivations.checking.proving.signs import side_of
-from derivations.checking.structure import ALWAYS, INFINITY, MINUS_INFINITY, ONE, TWO, ZERO, is_infinite
+from derivations.checking.structure import INFINITY, MINUS_INFINITY, ONE, TWO, is_infinite
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head, add, call, divide, multiply, negate, power
 
 _SUBSTITUTIONS, _MOST_PIECES = 2, 24
 
 
-def integral(algebra: Algebra, node: Formula) -> Value:
-    try:
-        value = _oriented(algebra, *node.args)
-    except OutOfReach:
-        value = _as_a_region(algebra, node)
-    if value.atom is None or value.atom.formula.head is not Head.INTEGRAL:
-        algebra.steps.append(("So {} is {}.", (node, value)))
-    return value
-
-
-def _oriented(algebra: Algebra, body: Formula, variable: Formula, lower: Formula, upper: Formula) -> Value:
+def oriented(algebra: Algebra, body: Formula, variable: Formula, lower: Formula, upper: Formula) -> Value:
     require(not (is_infinite(lower) and lower == upper))
     if lower == INFINITY or upper == MINUS_INFINITY:
-        return -_oriented(algebra, body, variable, upper, lower)
+        return -oriented(algebra, body, variable, upper, lower)
     span = Range(*(None if is_infinite(end) else algebra.value(end) for end in (lower, upper)))
     require(all(bound.value.is_real for bound in span.bounds))
     if span.lower is None or span.upper is None:
@@ -138,7 +128,10 @@ class _Integral:
             start, count = (lower * 2 / algebra.pi / step).whole, ((upper - lower) * 2 / algebra.pi / step).whole
             if start is None or count is None or count > _MOST_PIECES or (step == 1 and _has_odd_poles(integrand)):
                 continue
-            angle, rate = multiply(tree.number(step), call("atan", self.t)), divide(tree.number(step), _secant(self.t))
+            angle, rate = (
+                multiply(tree.number(step), call("atan", self.t)),
+                divide(tree.number(step), secant_squared(self.t)),
+            )
             starts = (algebra.pi * Fraction(k * step, 2) for k in range(start, start + count))
             half_line = Range(algebra.number(0), None)
             total = algebra.total(self._substituted(add(first.formula, angle), rate, half_line) for first in starts)
@@ -175,7 +168,7 @@ class _Integral:
         require(any(node.name in ("sin", "cos") for node in calls))
         require(all(Range(-algebra.pi, algebra.pi).contains(algebra, end.value) for end in self.span.bounds))
         span = Range(*(algebra.value(call("tan", (end.value / 2).formula)) for end in self.span.bounds))
-        return self._substituted(multiply(TWO, call("atan", self.t)), divide(TWO, _secant(self.t)), span)
+        return self._substituted(multiply(TWO, call("atan", self.t)), divide(TWO, secant_squared(self.t)), span)
 
     def _as_it_stands(self, integrand: Value) -> Value:
         """A proper integral exists, and so may be an atom."""
@@ -270,57 +263,5 @@ def _has_odd_poles(integrand: Value) -> bool:
     return any(part != 0 for factor, atom in waves for part in factor.by_power(atom)[1::2])
 
 
-def _secant(slope: Formula) -> Formula:
-    """Its square, in terms of the tangent."""
+def secant_squared(slope: Formula) -> Formula:
     return add(ONE, power(slope, TWO))
-
-
-def region_integral(algebra: Algebra, node: Formula) -> Value:
-    body, region, *variables = node.args
-    if region.head is Head.NUMBER_SET and region.name == "R":
-        region = ALWAYS
-    elif region.head is Head.INTERVAL and len(variables) == 1:
-        require(
-            is_infinite(region.args[0])
-            or is_infinite(region.args[1])
-            or algebra.decide(tree.relation(region.args[0], "<=", region.args[1]))
-        )
-        return integral(algebra, Formula(Head.INTEGRAL, (body, variables[0], *region.args)))
-    body = Formula(Head.CASES, (body, region, ZERO, ALWAYS))
-    require(len(variables) in (1, 2) and not {variable.name for variable in variables} & algebra.letters.arrays.keys())
-    if len(variables) == 1:
-        return _oriented(algebra, body, variables[0], MINUS_INFINITY, INFINITY)
-    r, s = (tree.fresh_symbol(name, body.symbols | node.symbols) for name in "rs")
-    is_cone = not any(part.head is Head.POWER for part in region.walk())
-    # Along a ray of slope s, r is the distance from the origin, or where that is not needed just the second variable.
-    x, jacobian = (r, r) if is_cone else (divide(r, call("sqrt", _secant(s))), divide(r, _secant(s)))
-    total = algebra.number(0)
-    for signs in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-        places = (multiply(tree.number(sign), part) for sign, part in zip(signs, (multiply(s, x), x), strict=True))
-        polar = body.substitute({variable.name: place for variable, place in zip(variables, places, strict=True)})
-        ray = Formula(Head.INTEGRAL, (multiply(polar, jacobian), r, ZERO, INFINITY))
-        steps = len(algebra.steps)
-        total += _oriented(algebra, ray, s, ZERO, INFINITY)
-        del algebra.steps[steps:]
-    prose = "In polar coordinates, along each ray and then over the angles of each quadrant, {} is {}."
-    algebra.methods.insert(0, "polar coordinates")
-    algebra.steps.append((prose, (node, total)))
-    return total
-
-
-def _as_a_region(algebra: Algebra, node: Formula) -> Value:
-    """A double integral of something positive is that over its region, in any coordinates."""
-    inner, x, *outer_ends = node.args
-    require(algebra.thorough and inner.head is Head.INTEGRAL)
-    body, y, *inner_ends = inner.args
-    require(x != y and y.name not in node.symbols and x.name not in add(*outer_ends).symbols)
-    outer = [None if is_infinite(end) else algebra.value(end) for end in outer_ends]
-    require(outer_ends[0] != INFINITY and outer_ends[1] != MINUS_INFINITY)
-    require(inner_ends[0] != INFINITY and inner_ends[1] != MINUS_INFINITY)
-    moved, _ = across(algebra, inner, x, Range(*outer))
-    for ends in (outer_ends, moved.args[2:]):
-        require(any(map(is_infinite, ends)) or algebra.nonnegative(algebra.value(ends[1]) - algebra.value(ends[0])))
-    require(algebra.nonnegative(algebra.value(across(algebra, moved.args[0], moved.args[1], Range(None, None))[0])))
-    pairs = [(outer_ends[0], x), (x, outer_ends[1]), (inner_ends[0], y), (y, inner_ends[1])]
-    region = Formula(Head.AND, tuple(tree.relation(a, "<", b) for a, b in pairs if not any(map(is_infinite, (a, b)))))
-    return region_integral(algebra, Formula(Head.REGION_INTEGRAL, (body, region, x, y)))

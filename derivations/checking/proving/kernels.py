@@ -183,7 +183,11 @@ def _logarithmic(algebra: Algebra, kernel: Kernel, t: Formula, span: Range) -> V
         return None
     for sign in (1, -1):
         series = special.zeta(algebra, algebra.number(count + 1)) * (1 if sign < 0 else 1 - powers.HALF**count)
-        if kernel.powers == ((1 + own * sign, -1),) and kernel.p == 0 and all(u == own for u in kernel.logs):
+        if (
+            kernel.powers == ((1 + own * sign, algebra.number(-1)),)
+            and kernel.p == 0
+            and all(u == own for u in kernel.logs)
+        ):
             return series * factorial(count) * (-1) ** count
         if not kernel.powers and kernel.p == -1 and kernel.logs == (1 + own * sign,):
             return series * sign

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import gcd
 
+from derivations.checking.evaluation.densities import density_of
 from derivations.checking.evaluation.differentiation import OFF_THE_BORDERS, orders_of
 from derivations.checking.evaluation.failures import NoValue
-from derivations.checking.evaluation.probability import density_of
-from derivations.checking.proving import calculus, integrals, limits, probability, series, special, sums
+from derivations.checking.proving import calculus, limits, probability, regions, series, special, sums
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.matrices import matrices_of
 from derivations.checking.proving.powers import absolute, exp, log, power, square_root
@@ -247,8 +247,8 @@ _RULES: dict[Head, Callable[[Algebra, Formula], Value]] = {
     Head.CALL: _call,
     Head.APPLY: _application,
     Head.DERIVATIVE: calculus.derivative,
-    Head.INTEGRAL: integrals.integral,
-    Head.REGION_INTEGRAL: integrals.region_integral,
+    Head.INTEGRAL: regions.integral,
+    Head.REGION_INTEGRAL: regions.region_integral,
     Head.SUM: lambda a, node: (sums.finite_sum if sums.is_finite(node) else series.infinite_sum)(a, node),
     Head.PRODUCT: sums.product,
     Head.LIMIT: lambda a, node: limits.finite(limits.limit_of(a, node)),

@@ -8,7 +8,7 @@ from flint import fmpz
 
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.ring import Atom, Bound, OutOfReach, Value, require
-from derivations.checking.proving.signs import NEGATIVE, NONPOSITIVE, POSITIVE, side_of
+from derivations.checking.proving.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, side_of
 from derivations.checking.proving.waves import commensurate, cos_sin, half_angle_square, in_sines
 from derivations.formula import tree
 
@@ -123,7 +123,10 @@ def power(algebra: Algebra, base: Value, exponent: Value) -> Value:
         return rational_power(algebra, base, ratio)
     if base == 0:
         return base if algebra.positive(exponent) else _opaque_power(algebra, base, exponent)
-    if algebra.positive(base) or (not base.symbols and not base.is_real and _has_plain_angle(algebra, base)):
+    touches_zero = any(algebra.signs(factor) in (NONNEGATIVE, NONPOSITIVE) for factor, _ in base.factors()[1])
+    if (algebra.positive(base) and not touches_zero) or (
+        not base.symbols and not base.is_real and _has_plain_angle(algebra, base)
+    ):
         return exp(algebra, exponent * log(algebra, base))
     if not base.is_real and (angle := _angle_of_unit(algebra, base)) is not None and exponent.is_integer:
         return exp(algebra, algebra.i * angle * exponent)

@@ -29,8 +29,8 @@ _THOROUGH: dict[str, tuple[Tactic, ...]] = {
         inequalities.by_clearing_roots,
         inequalities.term_by_term,
         inequalities.cauchy_schwarz,
-        inequalities.by_calculus,
         inequalities.induction,
+        inequalities.by_calculus,
     ),
 }
 _FORKS, _GOALS, _FEW_VALUES = 4, 60, 12
@@ -137,7 +137,7 @@ def _cases(goal: Goal, algebra: Algebra) -> tuple[Goal, list[Formula]]:
         for factor, _ in fork.current().factors()[1] if fork != 0 else ():
             if factor.symbols and factor.symbols <= known and factor.is_real and len(algebra.signs(factor)) > 1:
                 cases = [tree.relation(factor.formula, name, ZERO) for name in (">", "<", "=")]
-                if not any(case in goal.facts for case in cases) and _is_always_defined(factor.formula, goal):
+                if not any(case in goal.supposed for case in cases) and _is_always_defined(factor.formula, goal):
                     return goal, cases
     raise OutOfReach
 
