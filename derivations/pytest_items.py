@@ -1,13 +1,13 @@
 """The collector and the tests that the pytest plugin makes of a file of derivations."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from derivations.encoding.assembling import planned
+from derivations.encoding.loading import NoDerivation
 from derivations.encoding.tasks import Place, outline, verify_at
 from derivations.encoding.verifying import Settings
 from derivations.errors import DerivationsError
@@ -20,6 +20,8 @@ class DerivationFile(pytest.File):
     def collect(self) -> Iterator["EntryTest"]:
         try:
             outlines = list(run_all(outline, [self.path], seconds=REPORT_STEP_SECONDS))
+        except NoDerivation:
+            return
         except DerivationsError as error:
             raise self.CollectError(str(error)) from None
         for place, settings in planned(outlines, Settings(seed=0, digits=None)):
@@ -34,12 +36,17 @@ class EntryTest(pytest.Item):
         self.task = task
 
     def runtest(self) -> None:
-        (entry,) = run_all(verify_at, [self.task], seconds=REPORT_STEP_SECONDS)
+        try:
+            (entry,) = run_all(verify_at, [self.task], seconds=REPORT_STEP_SECONDS)
+        except DerivationsError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
         step = entry.step
         if not entry.settled:
             correction = f"\nIts correction is {step.correction.verdict}." if step.correction else ""
-            pytest.fail(f"{entry.title}: {step.verdict}\n{Finding(step).message()}{correction}", pytrace=False)
-        if not replace(entry, open=False).settled:
+            pytest.fail(
+                f"{step.verdict}: {Finding(step).message()}{correction}\n{step.path}:{step.line}", pytrace=False
+            )
+        if entry.open:
             pytest.xfail(f"recorded as open: {step.reason}")
 
     def reportinfo(self) -> tuple[Path, None, str]:

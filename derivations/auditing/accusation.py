@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derivations.auditing.language import Cue, is_understood, says
-from derivations.auditing.outcome import Sign
+from derivations.auditing.outcome import ACCUSE, ASK, Sign, weight_of
 from derivations.auditing.statements import Statement
+from derivations.formula.tree import Formula
 from derivations.verdict import Judgement, Verdict
 
-ACCUSE, ASK = 6, 3  # the weight of signs that a refutation and a doubt need
 _HYPOTHETICAL_SCOPES = ("exercise", "problem", "question")
 
 
@@ -27,13 +27,15 @@ def shown_as_false(statement: Statement, link: int) -> str | None:
     return says(" . ".join(nearby), Cue.FALSEHOOD)
 
 
-def signs_in_words(statement: Statement, link: int) -> Iterator[Sign]:
+def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterator[Sign]:
     sentence, place, chain = statement.sentence, statement.place, statement.chain
     before, after = sentence.before(place), sentence.after(place)
     previous = sentence.previous.text[-200:] if sentence.previous else ""
     lead_in = before[-120:] if any(map(str.isalpha, before)) else f"{previous[-120:]} {before}"
     around = f"{previous} . {before}§{after}"
     in_exercise = any(scope.kind in _HYPOTHETICAL_SCOPES for scope in statement.scopes)
+    if link > 0:
+        yield Sign.LATER_LINK
     if says(f"{lead_in} {chain.words.lower()}§{after[:16]}", Cue.EQUATION) or chain.system or in_exercise:
         yield Sign.EQUATION
     if chain.links[link].remark:
@@ -42,7 +44,9 @@ def signs_in_words(statement: Statement, link: int) -> Iterator[Sign]:
         yield Sign.CONSTRAINT
     if says(around, Cue.APPROXIMATION):
         yield Sign.APPROXIMATION
-    if says(around, Cue.OTHER_SYSTEM) or any(scope.other_system for scope in statement.scopes):
+    if says(around, Cue.OTHER_SYSTEM):
+        yield Sign.OTHER_SYSTEM
+    elif any(scope.other_system or scope.foreign & claimed.symbols for scope in statement.scopes):
         yield Sign.FOREIGN
     if not is_understood(around):
         yield Sign.UNKNOWN_WORDS
@@ -50,12 +54,12 @@ def signs_in_words(statement: Statement, link: int) -> Iterator[Sign]:
 
 def decide(failed: Judgement, signs: frozenset[Sign], has_repair: bool) -> Judgement:
     """The verdict on a step that fails as written."""
-    weight = sum(sign.weight for sign in signs)
+    weight = weight_of(signs)
     against = sorted((sign for sign in signs if sign.weight < 0), key=lambda sign: (sign.weight, sign.name))
     doubt = against[0].words if against else "nothing shows that it is meant as an identity"
-    if weight >= ACCUSE and Sign.TERMWISE not in signs:
+    if weight >= ACCUSE and not signs & {Sign.TERMWISE, Sign.UNEXAMINED}:
         return failed
-    if weight >= ASK and has_repair:
+    if has_repair and weight >= (ASK if signs & {Sign.SLIP, Sign.EDIT} else ACCUSE - 1):
         return replace(failed, verdict=Verdict.DOUBTED, reason=f"it fails as written, but {doubt}", rule="doubted-step")
     if weight <= 0 and signs & {Sign.OTHER_SYMBOLS, Sign.EQUATION, Sign.RESTATED, Sign.CONSTANT_SIDE, Sign.INEQUALITY}:
         return Judgement(Verdict.STATED, f"not an identity: {doubt}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from derivations.auditing.names import RANDOM, is_name
+from derivations.auditing.names import RANDOM, is_name, size
 from derivations.auditing.question import Question
 from derivations.auditing.reduction import abstracted, termwise
 from derivations.claim import Claim
@@ -35,6 +35,8 @@ class Attempt:
 
 def attempts(question: Question) -> Iterator[Attempt]:
     """Those that most often succeed. A definition of a new name gives none."""
+    if _gives_a_value(question):
+        return
     plain = not is_definition(question) and _may_be_identity(question)
     if plain:
         yield from _reduced(Attempt(question))
@@ -67,6 +69,18 @@ def _reduced(attempt: Attempt) -> Iterator[Attempt]:
         yield replace(attempt, reduction="termwise")
     yield replace(attempt, reduction="abstract")
     yield attempt
+
+
+def _gives_a_value(question: Question) -> bool:
+    """x = 0 or h = 1/4, which may be so for the moment, whatever was said of the letter before."""
+    left, right = question.statement.args
+    return (
+        left.head in (Head.SYMBOL, Head.INDEXED)
+        and not right.symbols
+        and size(right) <= 4
+        and not question.has_neighbours
+        and not question.standing
+    )
 
 
 def _apart(question: Question) -> int:

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from derivations.auditing.accusation import ACCUSE, decide, shown_as_false, signs_in_words
+from derivations.auditing.accusation import decide, shown_as_false
 from derivations.auditing.guard import guarded
 from derivations.auditing.indices import misplaced_index
 from derivations.auditing.inquiry import Inquiry
 from derivations.auditing.memory import Fact
-from derivations.auditing.outcome import Outcome, Sign
+from derivations.auditing.names import is_name
+from derivations.auditing.outcome import ACCUSE, Outcome, Sign, weight_of
 from derivations.auditing.outline import Outline
 from derivations.auditing.posing import Posed, pose
 from derivations.auditing.statements import DEFINING, Statement, checked_relation
@@ -40,7 +41,7 @@ class Ruling:
 
     @property
     def weight(self) -> int:
-        return sum(sign.weight for sign in self.signs or ())
+        return weight_of(self.signs or ())
 
     def settle(self, verdict: Verdict, reason: str) -> None:
         self.outcome, self.signs, self.premises = Outcome(Judgement(verdict, reason)), None, ()
@@ -63,7 +64,6 @@ class Auditor:
     complete: bool = True  # no step was lost with its worker
 
     def __post_init__(self) -> None:
-        self._in_use: set[Fact] = set()  # facts that have confirmed a step
         self._deduced: set[int] = set()  # statements that follow from the one before
 
     def rulings(self) -> list[Ruling]:
@@ -105,12 +105,13 @@ class Auditor:
                 second.settle(Verdict.UNDECIDED, _ECHO)
             return
         posed = pose(first.statement, first.link, second.link + 1, self.outline.memory)
-        wedged = posed is not None and self._ask(posed).judgement.verdict.confirms
+        middle = first.statement.sides(first.link)[1]
+        wedged = posed is not None and not is_name(middle) and self._ask(posed).judgement.verdict.confirms
         if not wedged and not (first.outcome.repaired_side == 1 and second.outcome.repaired_side == 0):
             return
         if second.weight > first.weight and second.outcome.repaired_side == 0 and first.outcome.repair is None:
             first.outcome = replace(first.outcome, repair=second.outcome.repair, repaired_side=1)
-        first.signs = set(max(first.signs, second.signs, key=lambda signs: sum(sign.weight for sign in signs)))
+        first.signs = set(max(first.signs, second.signs, key=weight_of))
         first.signs |= {Sign.WEDGED} if wedged else set()
         second.settle(Verdict.UNDECIDED, _ECHO)
 
@@ -122,8 +123,8 @@ class Auditor:
             ruling.settle(Verdict.UNDECIDED, f"it follows from line {inherited.line}, which rests on a wrong step")
         elif inherited:
             ruling.settle(Verdict.UNDECIDED, f"it depends on line {inherited.line}, which rests on a wrong step")
-        if ruling.holds:
-            self._in_use.update(ruling.premises)
+        for fact in ruling.premises if ruling.holds else ():
+            fact.used = True
         if ruling.weight >= ACCUSE:
             for fact in self.outline.memory.given_by(position):
                 fact.tainted |= fact.link >= ruling.link
@@ -143,40 +144,13 @@ class Auditor:
                 self._deduced.add(statement.position)
         elif sign.relation not in ("=", "<", "<=", ">", ">="):
             ruling.settle(Verdict.STATED, "a definition, a question or a remark rather than an identity")
-        elif outcome.judgement.verdict is Verdict.REFUTED or self._has_index_fault(ruling, posed):
-            self._weigh(ruling, posed)
+        elif fault := misplaced_index(posed.question, frozenset(self.outline.memory.indices)):
+            ruling.outcome, ruling.premises = Outcome(weigh(fault), signs=posed.question.signs | {Sign.INDEX}), ()
+        if ruling.outcome.judgement.verdict is Verdict.REFUTED:
+            ruling.signs = set(ruling.outcome.signs)
+            if ruling.weight > 0 and (words := shown_as_false(statement, link)):
+                ruling.settle(Verdict.UNDECIDED, f"it fails as written, and the text may mean it to (“{words}”)")
         return ruling
-
-    def _has_index_fault(self, ruling: Ruling, posed: Posed) -> bool:
-        fault = misplaced_index(posed.question, frozenset(self.outline.memory.indices))
-        if fault:
-            ruling.outcome, ruling.premises = Outcome(weigh(fault), signs=frozenset({Sign.INDEX})), ()
-        return fault is not None
-
-    def _weigh(self, ruling: Ruling, posed: Posed) -> None:
-        statement, link = ruling.statement, ruling.link
-        if words := shown_as_false(statement, link):
-            ruling.settle(Verdict.UNDECIDED, f"it fails as written, and the text may mean it to (“{words}”)")
-            return
-        ruling.signs = signs = {*ruling.outcome.signs, *signs_in_words(statement, link)}
-        equations = [fact for fact in ruling.premises if fact.formula not in posed.question.conditions]
-        if link > 0:
-            signs.add(Sign.LATER_LINK)
-        if any(fact in posed.invoked for fact in equations):
-            signs.add(Sign.DEDUCED)
-        if equations and all(fact.certain or (fact.declared and self._is_firm(fact, statement)) for fact in equations):
-            signs.add(Sign.DEFINED)
-        elif equations and statement.chain.links[link].citations and Sign.DEDUCED in signs:
-            signs.add(Sign.DEFINED)
-        if not all(fact in posed.invoked or self._is_firm(fact, statement) for fact in equations):
-            signs.add(Sign.LOOSE_PREMISE)
-        if self.outline.foreign & posed.question.statement.symbols:
-            signs.add(Sign.FOREIGN)
-
-    def _is_firm(self, fact: Fact, statement: Statement) -> bool:
-        distance = statement.position - fact.position
-        vouched = fact.declared or fact in self._in_use or abs(distance) <= 2
-        return fact.holds_at(statement.position) and (fact.certain or (vouched and distance <= _NEAR))
 
     def _ask(self, posed: Posed) -> Outcome:
         key = posed.question.key

@@ -10,7 +10,8 @@ from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, call, number, relation, symbol
 
-_POINTS = 16
+_POINTS = 12
+_COUNTING = ("i", "j", "k", "l", "m", "n", "r", "K", "M", "N", r"\ell")
 _WHOLE_ROUNDING = 0.05  # a whole number this close to the other side, and within its last digit, may be rounded
 
 
@@ -48,11 +49,24 @@ def unspoken_condition(claim: Claim) -> str | None:
     found = survey(claim, _POINTS)
     held = [trial for trial in found.trials if trial.holds]
     variables = sorted({name for trial in found.trials for name in trial.signs} & claim.statement.symbols)
-    regions = [*(_regions([symbol(name) for name in variables]) if held else ()), *_properties(sorted(found.square))]
+    worth_trying = held or has_branches(claim.statement)
+    scalars = _regions([symbol(name) for name in variables], bool(held)) if worth_trying else ()
+    regions = [*scalars, *_properties(sorted(found.square))]
     for region in regions:
         if judge(Claim(claim.statement, (*claim.assuming, *region)), Effort.NUMERIC).verdict.confirms:
             return ", ".join(map(to_latex, region))
     return "" if claim.statement.name != "=" and held else None
+
+
+def has_branches(formula: Formula) -> bool:
+    """Whether its truth may depend on the signs of its variables, or on their being whole."""
+    return any(
+        (node.head is Head.CALL and node.name not in ("exp", "transpose", "trace", "det"))
+        or (node.head is Head.POWER and node.args[0].head is not Head.CONSTANT and whole_number(node.args[1]) is None)
+        or (node.head is Head.CONSTANT and node.name in ("i", "infinity"))
+        or node.head is Head.CASES
+        for node in formula.walk()
+    )
 
 
 def positive(claim: Claim) -> Claim:
@@ -61,23 +75,26 @@ def positive(claim: Claim) -> Claim:
     return Claim(claim.statement, (*claim.assuming, *(relation(symbol(name), ">", number(0)) for name in variables)))
 
 
-def _regions(variables: list[Formula]) -> Iterator[list[Formula]]:
+def _regions(variables: list[Formula], sometimes_holds: bool) -> Iterator[list[Formula]]:
+    """The simplest first. Where no point tried has held, only the few that sampling is most likely to have missed."""
+
     def all_of(name: str, bound: int) -> list[Formula]:
         return [relation(variable, name, number(bound)) for variable in variables]
 
     if not variables:
         return
     whole = [Formula(Head.MEMBER, (variable, Formula(Head.NUMBER_SET, name="Z"))) for variable in variables]
-    few = len(variables) <= 4
+    few = sometimes_holds and len(variables) <= 4
     yield from ([condition] for condition in all_of(">", 0) if few)
     yield all_of(">", 0)
     yield from ([condition] for condition in (*all_of("<", 0), *whole) if few)
     yield [*all_of(">", 0), *all_of("<", 1)]
     yield all_of(">", 2)
-    yield [*whole, *all_of(">", 0)]
+    counts = [member for member in whole if member.args[0].name in _COUNTING]
+    yield from ([*members, *all_of(">", 0)] for members in (counts, whole) if members)
     for variable, integer, parity in ((v, w, p) for v, w in zip(variables, whole, strict=True) for p in (0, 1) if few):
         yield [integer, relation(call("mod", variable, number(2)), "=", number(parity)), *all_of(">", 0)]
-    if 1 < len(variables) <= 3:
+    if few and 1 < len(variables) <= 3:
         for signs in product("><", repeat=len(variables)):
             yield [relation(variable, sign, number(0)) for variable, sign in zip(variables, signs, strict=True)]
     for first, second in combinations(variables if few else [], 2):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from derivations.auditing.language import Cue, opens_with, says
+from derivations.auditing.language import Cue, says
 from derivations.auditing.memory import Fact
 from derivations.auditing.names import is_name, size, subject
 from derivations.auditing.statements import DEFINING, EQUALITIES, Statement
@@ -79,9 +79,11 @@ def equations_of(statement: Statement) -> list[Fact]:
             statement.line_of(number + 1),
             statement.part.cell,
             statement.scopes[-1],
+            offset=statement.mathematics.start,
             link=number,
             declared=declared,
             explains=explains,
+            conditional=statement.chain.system or (not declared and bool(says(words, Cue.EQUATION))),
         )
         for number, form in kept
         if form != first and not any(side.head is Head.TUPLE or side.has(Head.DOTS) for side in (first, form))
@@ -92,8 +94,8 @@ def _explains(statement: Statement) -> bool:
     sentence = statement.sentence
     if says(sentence.before(statement.place), Cue.EXPLAINS):
         return True
-    bare = sentence.text.strip(" §") == "" or sentence.places[statement.place] == 0
-    return bare and sentence.previous is not None and opens_with(sentence.previous.text, Cue.EXPLAINS)
+    opens = sentence.places[statement.place] == 0
+    return opens and sentence.previous is not None and bool(says(sentence.previous.text[-80:], Cue.EXPLAINS))
 
 
 def indices_of(statement: Statement) -> Iterator[str]:

@@ -16,7 +16,11 @@ def misplaced_index(question: Question, indices: frozenset[str]) -> Fault | None
     """`indices` are the letters that the document sums over, gives a range, or writes beside such a letter."""
     if not question.statement.has(Head.INDEXED, Head.SUM, Head.PRODUCT):
         return None
-    if fault := index_fault(question.claim(), indices):
+    # A superscript in brackets numbers copies, and b_{2k} = a_n may pick out terms of one sequence.
+    labelled = any("^{(" in name for name in question.statement.symbols)
+    fault = index_fault(question.claim(), indices)
+    subscripts = (index for node in question.statement.walk() if node.head is Head.INDEXED for index in node.args[1:])
+    if fault and (fault.rule == "unused-index" or not (labelled or any(index.args for index in subscripts))):
         return fault
     if not question.statement.has(Head.SUM, Head.PRODUCT):
         return None

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
-from derivations.auditing.excuses import may_be_rounded, positive, unspoken_condition
-from derivations.auditing.outcome import Outcome, Sign
+from derivations.auditing.excuses import has_branches, may_be_rounded, positive, unspoken_condition
+from derivations.auditing.outcome import ACCUSE, ASK, Outcome, Sign, weight_of
 from derivations.auditing.question import Question
 from derivations.auditing.reduction import has_stand_ins
 from derivations.auditing.respelling import repair_text
-from derivations.auditing.signs import mismatch, repair_signs, signs_of
+from derivations.auditing.signs import mismatch, repair_signs, signs_of, signs_of_repair, still_to_come
 from derivations.checking import Effort, judge
 from derivations.checking.repairs import Repair, find_repairs
 from derivations.checking.structure import rewrite
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
-from derivations.formula.tree import Formula, Head
+from derivations.formula.tree import Formula
 from derivations.verdict import Counterexample, Judgement, Reading, Verdict
 
 _EXAMINED = 2  # failed attempts of one step in which to look for a repair
@@ -44,11 +44,10 @@ class Inquiry:
         examined = [self._examine(failure) for failure in self._worth_examining()]
         if excused := next((outcome for outcome in examined if outcome.judgement.verdict is not Verdict.REFUTED), None):
             return excused
-        if examined:
-            return max(examined, key=lambda outcome: sum(sign.weight for sign in outcome.signs))
-        if is_definition(self.question):
+        best = max(examined, key=lambda outcome: weight_of(outcome.signs), default=None)
+        if is_definition(self.question) and not (best and weight_of(best.signs) > 0):
             return Outcome(_DEFINITION)
-        return Outcome(self._obstacle or _EQUATION)
+        return best or Outcome(self._obstacle or _EQUATION)
 
     def _try(self, candidates: Iterable[Attempt]) -> Outcome | None:
         for attempt in candidates:
@@ -66,28 +65,35 @@ class Inquiry:
         return None
 
     def _worth_examining(self) -> Iterator[_Failure]:
-        """The failures in which the sides are most alike, each under no condition that is stated too far away."""
+        """The failures in which the sides are most alike, under nothing but what the author surely has in mind."""
+        standing = dict(self.question.standing)
         whole = {failure.attempt.equations for failure in self._failures if not failure.attempt.reduction}
         best: dict[object, _Failure] = {}
         for failure in self._failures:
-            if not failure.attempt.reduction or failure.attempt.equations not in whole:
-                best[failure.attempt.equations] = failure
-        ranked = sorted(((mismatch(f.claim), len(f.attempt.equations), k, f) for k, f in enumerate(best.values())))
+            attempt = failure.attempt
+            firm = all(equation in standing or equation not in self.question.facts for equation in attempt.equations)
+            if firm and (not attempt.reduction or attempt.equations not in whole):
+                if not attempt.bare or attempt.equations not in best:
+                    best[attempt.equations] = failure
+        ranked = sorted((mismatch(f.claim), len(f.attempt.equations), k, f) for k, f in enumerate(best.values()))
         for apart, _, _, failure in ranked[:_EXAMINED]:
             attempt = replace(failure.attempt, loose=False)
-            if apart <= 1 and (claim := attempt.claim):
+            if apart <= min(2, ranked[0][0] + 1) and (claim := attempt.claim):
                 judgement = self._judged.get(claim) or judge(claim, Effort.NUMERIC)
                 if any(isinstance(item, Counterexample) for item in judgement.evidence):
                     yield _Failure(attempt, claim, judgement)
 
     def _examine(self, failure: _Failure) -> Outcome:
+        """Each stage costs more than the last, and is reached only while a finding is still possible."""
         attempt, claim = failure.attempt, failure.claim
         signs = signs_of(attempt, claim)
-        if repair := self._repair(attempt, claim, sum(sign.weight for sign in signs)):
-            signs |= repair_signs(repair, attempt)
+        to_come = still_to_come(attempt)
+        best_case = weight_of(signs) + to_come + weight_of(signs_of_repair(attempt, Sign.SLIP))
+        repair = self._repair(attempt, claim, wide=best_case > ACCUSE) if best_case >= ASK else None
+        signs |= repair_signs(repair, attempt) if repair else frozenset()
         outcome = replace(self._outcome(attempt, claim, failure.judgement), signs=signs)
-        if sum(sign.weight for sign in signs) < 0 or (signs <= {Sign.WEAK_EDIT} and not self.question.asserted):
-            return outcome
+        if weight_of(signs) + to_come < ASK - 1:
+            return replace(outcome, signs=signs | {Sign.UNEXAMINED})
         if confirmed := self._try(further_attempts(attempt)):
             return confirmed
         if may_be_rounded(claim):
@@ -97,15 +103,12 @@ class Inquiry:
             return Outcome(Judgement(Verdict.UNDECIDED, reason), hint=condition or None)
         return self._with_repair(outcome, repair, attempt, claim) if repair else outcome
 
-    def _repair(self, attempt: Attempt, claim: Claim, weight: int) -> Repair | None:
-        """The search is as wide as the chance of a finding warrants."""
-        promise = weight + Sign.LATER_LINK.weight * self.question.asserted
-        if promise < -3:
-            return None
+    def _repair(self, attempt: Attempt, claim: Claim, wide: bool) -> Repair | None:
+        """Terms are compared first where they can be, which spares the quadrature."""
         simpler = replace(attempt, reduction="termwise").claim if claim.statement.name == "=" else None
-        for candidate in filter(None, (simpler, claim if promise >= 0 or not simpler else None)):
-            found = next(find_repairs(candidate, Effort.NUMERIC, one_token=promise < 0), None)
-            if found is None and promise >= 2 and candidate.statement.has(Head.CALL):
+        for candidate in filter(None, (simpler, claim if wide or not simpler else None)):
+            found = next(find_repairs(candidate, Effort.NUMERIC, one_token=not wide), None)
+            if found is None and wide and has_branches(candidate.statement):
                 found = next(find_repairs(positive(candidate), Effort.NUMERIC, one_token=True), None)
             if found and (lifted := _lifted(found, attempt.question.statement)):
                 return lifted

@@ -23,6 +23,7 @@ class Scope:
     level: int = 0  # of a section
     title: str = ""
     context: Context = field(default_factory=Context)
+    foreign: set[str] = field(default_factory=set)  # symbols that its words call operators, sets or the like
     other_system: bool = False  # its words speak of groups, residues or the like
     end: int | None = None  # the first statement after it
 
@@ -34,10 +35,13 @@ class Fact:
     line: int
     cell: int | None
     scope: Scope
+    offset: int = 0  # in its file or cell
     link: int = 0  # how far along its chain it rests
     declared: bool = False  # introduced by "let", ":=" or the like, and so not merely some equation
     certain: bool = False  # the author told us, in a comment
     explains: bool = False  # introduced by "where", and so about what came before
+    conditional: bool = False  # the words make it an equation to solve, or one case of several
+    used: bool = False  # it has confirmed a step
     tainted: bool = False  # it rests on a step that we found wrong
 
     def holds_at(self, position: int) -> bool:

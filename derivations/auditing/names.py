@@ -37,4 +37,4 @@ def subject(formula: Formula) -> str | None:
 
 
 def size(formula: Formula) -> int:
-    return sum(1 for _ in formula.walk())
+    return len(list(formula.walk()))

@@ -1,5 +1,6 @@
 """What the checker finds about one step, apart from the step's place and the words around it. This is what is cached."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
@@ -12,10 +13,12 @@ class Sign(Enum):
 
     # That the step is asserted.
     LATER_LINK = 2, "it is a later link of a chain"
-    WORKED_OUT = 5, "it works out an operator"
     ARITHMETIC = 5, "it is plain arithmetic"
-    DEDUCED = 3, "it is said to follow from another equation"
-    DEFINED = 2, "it rests on a definition that the text has just given or cites"
+    WORKED_OUT = 5, "it works out an operator on known functions"
+    TRANSFORMED = 1, "it transforms a sum, integral, derivative or limit"
+    DEDUCED = 3, "it follows an equation that it is said, or seen, to come from"
+    DEFINED = 2, "it rests on definitions that the text has just given"
+    CITED = 3, "it cites the equation that it rests on"
     INDEX = 7, "an index is out of place"
     # That our reading is the author's.
     SLIP = 4, "one sign or digit turns it into a true step"
@@ -26,25 +29,32 @@ class Sign(Enum):
     NEIGHBOUR = 1, "a neighbouring step holds when read in the same way"
     WEDGED = 3, "the sides before and after this one are equal"
     # That the text may supply a reason.
-    OTHER_SYMBOLS = -3, "the two sides depend on different symbols, which the text may tie together"
-    TIED = -2, "the text may tie some of its symbols together"
-    UNKNOWN_FUNCTION = -1, "a function in it may have properties that we do not know"
-    CONSTANT_SIDE = -2, "it may set a quantity to a value"
-    TERMWISE = -3, "only its terms could be compared, not their total"
-    ABSTRACT = -1, "some of its terms could be compared only as symbols"
+    OTHER_SYMBOLS = -2, "the two sides depend on different symbols, which the text may tie together"
+    TIED = -1, "the text may tie some of its symbols together"
+    UNKNOWN_FUNCTION = -1, "a function or random variable in it may have properties that we do not know"
+    CONSTANT_SIDE = -1, "it may set a quantity to a value"
+    TERMWISE = -2, "only its terms could be compared, not their total"
     RESTATED = -3, "it may define a name anew"
-    LOOSE_PREMISE = -2, "an earlier equation that we used may no longer apply"
-    INEQUALITY = -3, "it may hold under conditions that the text gives"
-    EQUATION = -3, "the words around it suggest an equation or a condition"
+    INEQUALITY = -4, "it may hold under conditions that the text gives"
+    EQUATION = -2, "the words around it suggest an equation or a condition"
     REMARK = -2, "a remark gives a reason that we do not understand"
-    CONSTRAINT = -2, "the words around it may constrain its symbols"
+    CONSTRAINT = -1, "the words around it may constrain its symbols"
     APPROXIMATION = -2, "the words around it suggest an approximation"
-    FOREIGN = -5, "its symbols may not be ordinary numbers"
+    OTHER_SYSTEM = -7, "the words around it speak of another kind of arithmetic"
+    FOREIGN = -3, "its symbols may not be ordinary numbers"
     UNKNOWN_WORDS = -1, "we do not understand the words around it"
-    CROWDED = -3, "many steps near it fail too, so our reading is suspect"
+    UNEXAMINED = 0, "too little speaks for an error to try its other readings"
+    CROWDED = -2, "many steps near it fail too, so our reading is suspect"
 
     def __init__(self, weight: int, words: str) -> None:
         self.weight, self.words = weight, words
+
+
+ACCUSE, ASK = 6, 4  # the weight of signs that a refutation and a doubt need
+
+
+def weight_of(signs: Iterable[Sign]) -> int:
+    return sum(sign.weight for sign in signs)
 
 
 @dataclass(frozen=True)

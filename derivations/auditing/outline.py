@@ -29,7 +29,6 @@ class Outline:
         self.lost: list[tuple[Part, Mathematics]] = []  # formulas that could not even be cut into sides
         self.problems: list[Problem] = []
         self.memory = Memory()
-        self.foreign: set[str] = set()  # symbols that the words call operators, sets, group elements…
         self._scopes = [Scope()]
         self._awaiting_proof: Scope | None = None
         self._silence_next = False
@@ -170,7 +169,7 @@ class Outline:
         for formula in description.conditions():
             self._assume(Fact(formula, position, line, self._part.cell, scope, certain=certain))
         if "foreign" in description.qualities:
-            self.foreign |= names
+            scope.foreign |= names
         for quality, letters in _LETTER_QUALITIES.items():
             if quality in description.qualities and (certain or quality == "imaginary"):
                 scope.context = replace(scope.context, **{letters: getattr(scope.context, letters) | names})

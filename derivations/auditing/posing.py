@@ -2,22 +2,24 @@
 
 from dataclasses import dataclass
 
-from derivations.auditing.memory import Fact, Memory
-from derivations.auditing.names import is_name
+from derivations.auditing.accusation import signs_of_place
+from derivations.auditing.memory import Fact, Memory, key_of
+from derivations.auditing.names import defined_symbol, is_name
+from derivations.auditing.outcome import Sign
 from derivations.auditing.premises import premises_for
 from derivations.auditing.question import Question
 from derivations.auditing.statements import Statement, checked_relation, read_together
 from derivations.formula.tree import Formula, Head, relation
 from derivations.reading.tokens import Unreadable
 
-_FIRM_RANGE = 6  # statements within which "x > 0" may still be held against a step
+# The statements within which a definition, and a range such as x > 0, may still be held against a step.
+_NEAR, _FIRM_RANGE = 16, 6
 
 
 @dataclass(frozen=True)
 class Posed:
     question: Question
     facts: tuple[Fact, ...]  # behind `question.facts`, in the same order
-    invoked: tuple[Fact, ...]  # cited by the step, or leading to it by an arrow
 
 
 def pose(statement: Statement, first: int, last: int, memory: Memory) -> Posed | None:
@@ -44,16 +46,52 @@ def pose(statement: Statement, first: int, last: int, memory: Memory) -> Posed |
         (left, right),
         statement.context,
         reading,
-        asserted=bool(first or cited or chain.connective or antecedents),
+        signs=frozenset(signs_of_place(statement, first, claimed)),
+        has_neighbours=len(chain.links) > 1,
         conditions=tuple(fact.formula for fact in conditions),
         loose=frozenset(fact.formula for fact in conditions if _is_loose(fact, position)),
         premises=tuple(tuple(fact.formula for fact in facts) for facts in premises),
         likely=len(likely),
         antecedents=tuple(fact.formula for fact in antecedents),
+        standing=tuple(_standing(statement, equations, cited, antecedents[:1], memory).items()),
     )
     behind = {fact.formula: fact for fact in sorted((*equations, *conditions), key=lambda fact: fact.position)}
-    invoked = (*cited, *(antecedents[:1] if chain.connective else ()))
-    return Posed(question, tuple(behind[formula] for formula in question.facts), invoked)
+    return Posed(question, tuple(behind[formula] for formula in question.facts))
+
+
+def _standing(
+    statement: Statement, equations: list[Fact], cited: list[Fact], antecedents: list[Fact], memory: Memory
+) -> dict[Formula, frozenset[Sign]]:
+    """The equations that the author surely has in mind here, each with the signs that using it gives."""
+    found: dict[Formula, frozenset[Sign]] = {}
+    for fact in (fact for fact in equations if not fact.tainted):
+        if fact in cited:
+            found[fact.formula] = frozenset({Sign.CITED, Sign.DEDUCED} if len(cited) == 1 else {Sign.CITED})
+        elif fact in antecedents and statement.chain.connective:
+            found[fact.formula] = frozenset({Sign.DEDUCED})
+        elif _is_current_definition(fact, statement, memory):
+            found[fact.formula] = frozenset({Sign.DEFINED} if fact.declared else ())
+        elif fact in antecedents and statement.mathematics.display and fact.position == statement.position - 1:
+            found[fact.formula] = frozenset()
+    return found
+
+
+def _is_current_definition(fact: Fact, statement: Statement, memory: Memory) -> bool:
+    name, value = fact.formula.args
+    distance = statement.position - fact.position
+    if fact.certain:
+        return True
+    if not is_name(name) or fact.conditional or not fact.holds_at(statement.position):
+        return False
+    if distance < 0:
+        return statement.sentence.formulas[-1].end >= fact.offset
+    if memory.equations_for(key_of(fact.formula), statement.position)[0].position != fact.position:
+        return False
+    # x = 0 and f(L) = 0 are values for the moment, and not definitions.
+    arguments = {arg.name for arg in name.args[1:]} if defined_symbol(name) else set()
+    if not value.symbols or not arguments <= value.symbols:
+        return fact.declared and distance <= 2
+    return distance <= (_NEAR if fact.declared or fact.used else 3)
 
 
 def _is_loose(condition: Fact, position: int) -> bool:

@@ -26,7 +26,8 @@ class _State:
 
     @property
     def mismatch(self) -> int:
-        return len(self.left ^ self.right)
+        """What rests on a wrong step comes last: it can only excuse a step."""
+        return len(self.left ^ self.right) + (_CLOSE + 1) * any(fact.tainted for fact in self.facts)
 
 
 class _Search:

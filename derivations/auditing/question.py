@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import combinations
 
 from derivations.auditing.names import RANDOM
+from derivations.auditing.outcome import Sign, weight_of
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head, relation
 from derivations.reading.context import Context, Interpretation
@@ -26,12 +27,14 @@ class Question:
     syntaxes: tuple[Syntax, Syntax]
     context: Context
     reading: Interpretation
-    asserted: bool = False  # by its place: a later link of a chain, or after an arrow or a citation
+    signs: frozenset[Sign] = frozenset()  # those that its place and the words around it give
+    has_neighbours: bool = False  # in its chain
     conditions: tuple[Formula, ...] = ()
     loose: frozenset[Formula] = frozenset()  # conditions stated too far away to accuse by
     premises: tuple[tuple[Formula, ...], ...] = ()  # sets of earlier equations
     likely: int = 0  # how many of them, from the first, are always worth trying
     antecedents: tuple[Formula, ...] = ()  # the equation that this one may be a rearrangement of
+    standing: tuple[tuple[Formula, frozenset[Sign]], ...] = ()  # the equations firm enough to accuse by, and why
 
     @cached_property
     def facts(self) -> tuple[Formula, ...]:
@@ -50,17 +53,10 @@ class Question:
         mentioned = "".join(text for _, tokens in typed for text in tokens)
         letters = [sorted(name for name in group if name.strip("\\")[:1] in mentioned) for group in self._letters]
         firm = [condition not in self.loose for condition in self.conditions]
-        parts = (
-            typed,
-            self.asserted,
-            self.statement,
-            letters,
-            self.conditions,
-            firm,
-            self.premises,
-            self.likely,
-            self.antecedents,
-        )
+        weights = [(formula, weight_of(signs)) for formula, signs in self.standing]
+        place = sorted(sign.name for sign in self.signs), self.has_neighbours
+        facts = self.conditions, firm, self.premises, self.likely, self.antecedents, weights
+        parts = typed, self.statement, letters, place, facts
         return hashlib.blake2b(ascii(parts).encode(), digest_size=16).digest()
 
     @property

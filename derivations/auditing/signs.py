@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from derivations.auditing.attempts import Attempt
-from derivations.auditing.names import RANDOM, is_name, size
+from derivations.auditing.names import RANDOM, defined_symbol, is_name, size
 from derivations.auditing.outcome import Sign
 from derivations.checking import depends_on, unfold
 from derivations.checking.repairs import Repair
@@ -46,39 +46,60 @@ def mismatch(claim: Claim) -> int:
 
 
 def signs_of(attempt: Attempt, claim: Claim) -> frozenset[Sign]:
-    return frozenset(_signs(attempt, claim))
+    standing = dict(attempt.question.standing)
+    shared = [standing[equation] for equation in attempt.equations if equation in standing]
+    return attempt.question.signs.union(_signs(attempt, claim), frozenset.intersection(*shared) if shared else ())
+
+
+def still_to_come(attempt: Attempt) -> int:
+    """The weight that the neighbouring steps are likely to add at most."""
+    rearranges = any(equation in attempt.question.antecedents for equation in attempt.equations)
+    return max(Sign.DEDUCED.weight * rearranges, 2 * attempt.question.has_neighbours)
 
 
 def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
     written, unfolded = attempt.question.statement, unfold(claim).statement
     left, right = written.args
     deduced = any(equation in attempt.question.antecedents for equation in attempt.equations)
+    has_law = any(fact.head is Head.DISTRIBUTED for fact in claim.assuming)
+    unknown = unfolded.has(Head.APPLY, Head.PRIME) or (unfolded.has(*RANDOM) and not has_law)
+    restated = is_name(left) and any(_same_name(left, equation.args[0]) for equation in attempt.equations)
     if mismatch(claim):
         yield Sign.OTHER_SYMBOLS
-    elif not unfolded.symbols and max(map(size, unfolded.args)) > 2 and not attempt.reduction:
+        if not deduced and not (left.symbols and right.symbols):
+            yield Sign.CONSTANT_SIDE
+    elif attempt.reduction or restated:
+        pass
+    elif not written.symbols and max(size(left), size(right)) > 2:
         yield Sign.ARITHMETIC
-    elif _is_worked_out(left, attempt) and not deduced:
+    elif _is_worked_out(left, attempt) and not unknown and not unfolded.has(Head.INDEXED):
         yield Sign.WORKED_OUT
-    if unfolded.symbols and not deduced and not (left.symbols and right.symbols):
-        yield Sign.CONSTANT_SIDE
-    if unfolded.has(Head.APPLY, Head.PRIME) and not deduced:
+    elif left.has(*_OPERATORS) and not deduced:
+        yield Sign.TRANSFORMED
+    if unknown and not deduced:
         yield Sign.UNKNOWN_FUNCTION
     if _has_twins(unfolded.symbols):
         yield Sign.TIED
-    if attempt.reduction:
-        yield Sign.TERMWISE if attempt.reduction == "termwise" else Sign.ABSTRACT
-    if any(left == equation.args[0] for equation in attempt.equations) and is_name(left):
+    if attempt.reduction == "termwise":
+        yield Sign.TERMWISE
+    if restated:
         yield Sign.RESTATED
     if written.name != "=":
         yield Sign.INEQUALITY
 
 
+def _same_name(first: Formula, second: Formula) -> bool:
+    return first == second or (defined_symbol(first) is not None and defined_symbol(first) == defined_symbol(second))
+
+
 def _is_worked_out(side: Formula, attempt: Attempt) -> bool:
-    if any(fact.head is Head.DISTRIBUTED for fact in attempt.question.conditions) and side.head in RANDOM:
-        return True
-    if side.head in (Head.APPLY, Head.PRIME, Head.DERIVATIVE) and is_name(side):
-        return any(equation.args[0] != side for equation in attempt.equations)
-    return side.has(*_OPERATORS)
+    if side.head in RANDOM:
+        return side.head is not Head.PROBABILITY and not attempt.equations
+    if not is_name(side):
+        return side.has(*_OPERATORS)
+    # g(2) or g'(x), of a function that was defined as one. y' = … after y = … is more often an equation for y.
+    functions = {equation.args[0].args[0].name for equation in attempt.equations if equation.args[0].head is Head.APPLY}
+    return not functions.isdisjoint(side.symbols)
 
 
 def _has_twins(names: frozenset[str]) -> bool:
@@ -92,11 +113,17 @@ def repair_signs(repair: Repair, attempt: Attempt) -> frozenset[Sign]:
     forms = {_sorted(side) for side in sides}
     copies = any(forms == set(map(_sorted, equation.args)) for equation in attempt.equations)
     # An edit that only makes the step say a = a, or repeat its premise, would mend any equation of that shape.
-    length = size(attempt.question.statement)
-    if repair.weak or len(forms) == 1 or copies or length < _SHORT:
+    if len(forms) == 1 or copies or repair.weak or size(repair.new) - size(repair.old) > 3:
         return frozenset({Sign.WEAK_EDIT})
-    lengths = [Sign.VERY_LONG] if length >= _VERY_LONG else [Sign.LONG] if length >= _LONG else []
-    return frozenset({Sign.SLIP if repair.kind in _SLIPS else Sign.EDIT, *lengths})
+    return signs_of_repair(attempt, Sign.SLIP if repair.kind in _SLIPS else Sign.EDIT)
+
+
+def signs_of_repair(attempt: Attempt, kind: Sign) -> frozenset[Sign]:
+    """The longer a step, the less likely that a small edit mends it by chance."""
+    length = size(attempt.question.statement)
+    if length < _SHORT:
+        return frozenset({Sign.WEAK_EDIT})
+    return frozenset({kind, *([Sign.VERY_LONG] if length >= _VERY_LONG else [Sign.LONG] if length >= _LONG else [])})
 
 
 def _sorted(formula: Formula) -> Formula:

@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from fractions import Fraction
-from functools import cached_property
-from itertools import count
+from itertools import chain, count
+from typing import Generic, TypeVar
 
 Span = tuple[int, int]
+Value = TypeVar("Value")
+
+_NO_NAMES = frozenset[str]()
 
 
 class Head(StrEnum):
@@ -78,7 +81,18 @@ PROPERTIES = (
 BINDERS = frozenset({Head.INTEGRAL, Head.SUM, Head.PRODUCT, Head.LIMIT, Head.AT, Head.BRACKET})
 
 
-@dataclass(frozen=True)
+class _Remembered(Generic[Value]):
+    """`functools.cached_property` without its lock, which costs more here than the work that it guards."""
+
+    def __init__(self, compute: Callable[[Formula], Value]) -> None:
+        self.compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, node: Formula, owner: type | None = None) -> Value:
+        value = node.__dict__[self.compute.__name__] = self.compute(node)
+        return value
+
+
+@dataclass(frozen=True, init=False)
 class Formula:
     """A node. `span` is its place in the source, without enclosing brackets, and plays no part in equality."""
 
@@ -87,18 +101,44 @@ class Formula:
     name: str = ""
     span: Span | None = field(default=None, compare=False)
 
+    def __init__(self, head: Head, args: tuple[Formula, ...] = (), name: str = "", span: Span | None = None) -> None:
+        self.__dict__.update(head=head, args=args, name=name, span=span)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Formula, (self.head, self.args, self.name, self.span)  # a remembered hash is of one process only
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @_Remembered
+    def _hash(self) -> int:
+        return hash((self.head, self.args, self.name))
+
+    @_Remembered
+    def _nodes(self) -> tuple[Formula, ...]:
+        found, stack = [], [self]
+        while stack:
+            found.append(node := stack.pop())
+            stack += node.args[::-1]
+        return tuple(found[1:])  # without itself, which would be a cycle for the garbage collector
+
+    @_Remembered
+    def _heads(self) -> frozenset[Head]:
+        return frozenset((self.head,)).union(*[arg._heads for arg in self.args])
+
     def __repr__(self) -> str:
         if not self.args:
             return self.name or self.head.value
         label = self.name if self.head is Head.CALL else f"{self.head.value}{f'[{self.name}]' if self.name else ''}"
         return f"{label}({', '.join(map(repr, self.args))})"
 
-    @cached_property
+    @_Remembered
     def symbols(self) -> frozenset[str]:
         """The names of the free symbols, those of unknown functions and sequences among them."""
         if self.head is Head.SYMBOL:
             return frozenset({self.name})
-        bound = self.bound
+        if not (bound := self.bound):
+            return _NO_NAMES.union(*[arg.symbols for arg in self.args])
         scope = 2 if self.head is Head.REGION_INTEGRAL else 1
         inside = frozenset[str]().union(*(arg.symbols for arg in self.args[:scope])) - {v.name for v in bound}
         return inside.union(*(arg.symbols for arg in self.args[scope + len(bound) :]))
@@ -112,14 +152,10 @@ class Formula:
 
     def walk(self) -> Iterator[Formula]:
         """Every node, parents first, left to right."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            stack.extend(reversed(node.args))
+        return chain((self,), self._nodes if self.args else ())
 
     def has(self, *heads: Head) -> bool:
-        return any(node.head in heads for node in self.walk())
+        return not self._heads.isdisjoint(heads)
 
     def with_args(self, *args: Formula) -> Formula:
         return Formula(self.head, args, self.name, self.span)

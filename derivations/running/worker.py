@@ -21,6 +21,7 @@ from derivations.limits import WORKER_BYTES, LimitExceeded
 
 MARK_BYTES = 8
 OUT_OF_MEMORY = f"it needs more than the limit of {WORKER_BYTES >> 30} GB of memory"
+_PARENT = os.getppid()
 _TIMERS = (signal.ITIMER_VIRTUAL, signal.ITIMER_PROF, signal.ITIMER_REAL)
 
 
@@ -43,6 +44,8 @@ class _Run:
     numbers: Iterator[int] = field(default_factory=lambda: count(1))
 
     def begin(self, step: int) -> None:
+        if os.getppid() != _PARENT:  # it was killed, and nobody waits for the rest of this task
+            os._exit(0)
         self.mark[:] = step.to_bytes(MARK_BYTES)
         seconds = self.request.seconds
         signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.25)
