@@ -22,6 +22,8 @@ from numerics.theory.table import tabulate
 _TOLERANCE = 3e-13
 _GUESSES = np.linspace(-1, 1, 25)
 _BLOCK = 2**11
+_LARGEST_VARIANCE = 1e17
+"""Beyond it, the angles at which a smooth φ tells two inputs apart are lost in rounding."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,11 @@ def chaotic_correlation(
 
     `independent` marks the points at which the correlation is known to be 0.
     """
+    if phi.derivative and (variance := 2 ** levels.max()) > _LARGEST_VARIANCE:
+        raise ConvergenceError(
+            f"the correlation of chaotic signals is out of reach at a variance of u of {variance:.3g}: "
+            f"the limit is {_LARGEST_VARIANCE:g}"
+        )
     angles = _Angles(min(1, 2 ** (1 - levels.max() / 2)), pole=int(phi.derivative is None))
     table = tabulate(partial(_series, phi, angles), levels.min(), levels.max())
     result, order = np.empty((2, levels.size)), np.argsort(levels)
@@ -93,9 +100,10 @@ def _series(phi: Activation, angles: _Angles, variances: Floats) -> Floats:
         sizes = np.abs(series).max(axis=1)
         if sizes[-3:].max() < _TOLERANCE:
             return series[: max(np.flatnonzero(sizes > 2e-15).max(initial=0) + 1, 2)]
-    raise ConvergenceError(
-        f"the correlation map of activation {phi.name!r} did not converge; if it has jumps, give None as its derivative"
+    advice = (
+        "if it has jumps, give None as its derivative" if phi.derivative else "unless it has jumps, give its derivative"
     )
+    raise ConvergenceError(f"the correlation map of activation {phi.name!r} did not converge; {advice}")
 
 
 def _guess(angles: _Angles, coarse: Floats) -> Floats:

@@ -10,6 +10,7 @@ from scipy import special
 
 from numerics import (
     Activation,
+    ConvergenceError,
     FixedPointError,
     UnstableFixedPointWarning,
     chi0,
@@ -211,3 +212,10 @@ def test_sign_has_a_correlation_but_no_chi1():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_correlation_out_of_reach_names_the_cause():
+    with pytest.raises(ConvergenceError, match="the limit is 1e"):
+        fixed_point("erf", 1e30, 1e30)
+    with pytest.raises(ConvergenceError, match="unless it has jumps, give its derivative"):
+        fixed_point(Activation(np.tanh, None), 2, 0.1)
