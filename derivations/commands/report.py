@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 import derivations
+from derivations.commands.options import jobs_option, timeout_option
 from derivations.commands.output import replace_files
 from derivations.commands.progress import progress
 from derivations.encoding.assembling import assemble
@@ -27,8 +28,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Seed of every simulation.")
 @click.option("--notes", type=_FILE, help="The text that the derivations are about, to check their quotations against.")
 @click.option("--digits", type=click.IntRange(5, 1000), default=50, metavar="N", help="Digits of closed-form values.")
-@click.option("--timeout", type=float, default=REPORT_STEP_SECONDS, metavar="SECONDS", help="CPU time for one step.")
-@click.option("--jobs", type=click.IntRange(min=1), metavar="N", show_default="all cores", help="Worker processes.")
+@timeout_option(REPORT_STEP_SECONDS)
+@jobs_option
 def report(
     files: tuple[Path, ...], out: Path, seed: int, notes: Path | None, digits: int, timeout: float, jobs: int | None
 ) -> None:
@@ -39,7 +40,7 @@ def report(
     The status is 0 if each claim holds, is refuted with a correction that holds, or is recorded as open; 2 for input
     that cannot be used; and otherwise 1.
     """
-    sources: list[Path | str] = [*dict.fromkeys(files)] or [_DEFAULT_SOURCE]
+    sources: list[Path | str] = [*{file.resolve(): file for file in files}.values()] or [_DEFAULT_SOURCE]
     # Loading has its own allowance, so that a short --timeout cuts claims short and not the file.
     outlines = list(run_all(outline, sources, jobs=jobs, seconds=max(REPORT_STEP_SECONDS, timeout)))
     if notes:

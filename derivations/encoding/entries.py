@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
@@ -13,15 +15,22 @@ from numpy.typing import ArrayLike
 from sympy.core.function import AppliedUndef
 
 from derivations.checking.statistics import STATISTICS
-from derivations.encoding.notation import Equal, Expression
+from derivations.encoding.notation import Equal, Expression, Observable
+from derivations.encoding.requirements import (
+    require,
+    require_condition,
+    require_each,
+    require_exact,
+    require_one_of,
+    require_relation,
+    require_text,
+)
 from derivations.errors import DerivationsError
-from derivations.formula.conversion import from_sympy
-from derivations.formula.tree import Head
 from derivations.verdict import Figure
 from derivations.verified import Grade, Remark
 
 Point = Mapping[Expression, Any]
-_CONDITIONS = (Head.RELATION, Head.AND, Head.OR, Head.MEMBER, Head.DISTRIBUTED, Head.PROPERTY)
+_WRITTEN: ContextVar[set[tuple[str, int]]] = ContextVar("written")
 
 
 def _caller() -> tuple[str, int]:
@@ -32,34 +41,22 @@ def _caller() -> tuple[str, int]:
     return frame.f_code.co_filename, frame.f_lineno
 
 
-def _require(name: str, value: object, kind: Any, wanted: str) -> None:
-    if not isinstance(value, kind):
-        raise DerivationsError(f"{name} must be {wanted}, not {value!r}")
+@contextmanager
+def claims_written() -> Iterator[set[tuple[str, int]]]:
+    """The origin of every claim made meanwhile, so that one which no derivation holds can be missed."""
+    origins: set[tuple[str, int]] = set()
+    token = _WRITTEN.set(origins)
+    try:
+        yield origins
+    finally:
+        _WRITTEN.reset(token)
 
 
-def _require_each(name: str, values: Any, kind: Any, wanted: str) -> None:
-    _require(name, values, list | tuple, "a list")
-    for value in values:
-        _require(f"each of {name}", value, kind, wanted)
-
-
-def require_relation(statement: object) -> None:
-    if isinstance(statement, bool | sympy.logic.boolalg.BooleanAtom):
-        raise DerivationsError(
-            f"the statement became {statement} before it could be checked: "
-            "write derivations.Equal(a, b) or Eq(a, b, evaluate=False), and for a < b write Lt(a, b, evaluate=False)"
-        )
-    _require("a statement", statement, sympy.Rel, "a SymPy relation, such as Equal(a, b) or a < b")
-    from_sympy(statement)
-
-
-def require_assumptions(name: str, assumptions: Any) -> None:
-    _require_each(name, assumptions, sympy.Basic | Definition, "a SymPy condition, such as Equal(a, b) or a < b")
+def require_assumptions(assumptions: Any) -> None:
+    require("assuming", assumptions, list | tuple, "a list")
     for assumption in assumptions:
-        if assumption is sympy.false:
-            raise DerivationsError(f"one of {name} is false, given how its symbols were declared")
-        if isinstance(assumption, sympy.Basic) and from_sympy(assumption).head not in _CONDITIONS:
-            raise DerivationsError(f"each of {name} must be a condition, not {assumption}")
+        if not isinstance(assumption, Definition):
+            require_condition(assumption)
 
 
 @dataclass(frozen=True)
@@ -81,16 +78,15 @@ class Simulation:
     allowance_for: str = ""
 
     def __post_init__(self) -> None:
-        _require("a simulation's description", self.description, str, "text")
-        _require("the experiment", self.experiment, Callable, "a function")
-        _require("premises", self.premises, Mapping, "a dictionary of the experiment's arguments")
-        _require_each("at", self.at, Mapping, "a dictionary from symbols to numbers")
-        _require_each("given", self.given, Definition, "a Definition")
-        _require_each("the keys in at", [key for point in self.at for key in point], sympy.Symbol, "a symbol")
+        require_text("a simulation's description", self.description)
+        require("the experiment", self.experiment, Callable, "a function")
+        require("premises", self.premises, Mapping, "a dictionary of the experiment's arguments")
+        require_each("at", self.at, Mapping, "a dictionary from symbols to numbers")
+        require_each("given", self.given, Definition, "a Definition")
+        require_each("the keys in at", [key for point in self.at for key in point], sympy.Symbol, "a symbol")
         if not self.at:
             raise DerivationsError("at must hold at least one point")
-        if self.statistic not in STATISTICS:
-            raise DerivationsError(f"statistic must be one of {', '.join(STATISTICS)}, not {self.statistic!r}")
+        require_one_of("statistic", self.statistic, STATISTICS)
         if self.allowance != 0 and not self.allowance_for:
             raise DerivationsError("an allowance needs its reason: add allowance_for='...'")
 
@@ -107,9 +103,9 @@ class Correction:
 
     def __post_init__(self) -> None:
         require_relation(self.statement)
-        _require("why", self.why, str, "text")
-        _require("grade", self.grade, Grade, "a derivations.Grade")
-        _require("weight", self.weight, int, "an integer")
+        require_text("why", self.why)
+        require("grade", self.grade, Grade, "a derivations.Grade")
+        require("weight", self.weight, int, "an integer")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,10 +121,13 @@ class Entry:
 
     def __post_init__(self) -> None:
         require_relation(self.relation)
-        _require("title", self.title, str, "text")
-        _require("printed", self.printed, str, "LaTeX text")
-        _require_each("remarks", self.remarks, str | Remark, "text or a Remark")
-        _require_each("figures", self.figures, Callable, "a function from a random generator to a Figure")
+        require_text("title", self.title)
+        require_text("printed", self.printed)
+        require_each("remarks", self.remarks, str | Remark, "text or a Remark")
+        for remark in self.all_remarks:
+            require_text("a remark", remark.text)
+            require("a remark's grade", remark.grade, Grade | None, "a derivations.Grade")
+        require_each("figures", self.figures, Callable, "a function from a random generator to a Figure")
         match self.line:
             case None:
                 pass
@@ -144,6 +143,10 @@ class Entry:
         raise NotImplementedError
 
     @property
+    def all_remarks(self) -> tuple[Remark, ...]:
+        return tuple(Remark(remark) if isinstance(remark, str) else remark for remark in self.remarks)
+
+    @property
     def lines(self) -> tuple[int, int]:
         line = self.line or self.origin[1]
         return (line, line) if isinstance(line, int) else (line[0], line[1])
@@ -156,9 +159,13 @@ class Definition(Entry):
     name: Expression
     value: Expression
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_exact(self.relation)
+
     @property
     def relation(self) -> Expression:
-        _require("what is defined", self.name, sympy.Symbol | sympy.Indexed | AppliedUndef, "a symbol, f(t) or z[k]")
+        require("what is defined", self.name, sympy.Symbol | sympy.Indexed | AppliedUndef, "a symbol, f(t) or z[k]")
         return Equal(self.name, self.value)
 
 
@@ -186,11 +193,14 @@ class Claim(Entry):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_assumptions("assuming", self.assuming)
-        _require("correction", self.correction, Correction | None, "a Correction")
-        _require("simulation", self.simulation, Simulation | None, "a Simulation")
+        require_assumptions(self.assuming)
+        require("correction", self.correction, Correction | None, "a Correction")
+        require("simulation", self.simulation, Simulation | None, "a Simulation")
         if self.simulation and self.statement.rel_op != "==":
             raise DerivationsError("a simulation measures the left side of an equation, and this claim is not one")
+        if self.simulation and self.statement.rhs.has(Observable):
+            raise DerivationsError("a simulation measures the left side of an equation: put the Observable there")
+        _WRITTEN.get(set()).add(self.origin)
 
     @property
     def relation(self) -> Expression:
@@ -216,11 +226,11 @@ class Derivation:
         assuming: Sequence[Expression | Definition] = (),
         indices: Sequence[Expression] = (),
     ) -> None:
-        _require("a derivation's first argument", title, str, "its title")
-        _require("introduction", introduction, str, "text")
-        _require_each("a derivation's entries", entries, Entry, "a Claim, Definition or Model")
-        require_assumptions("assuming", assuming)
-        _require_each("indices", indices, sympy.Symbol | sympy.Idx, "a symbol")
+        require_text("a derivation's first argument, its title,", title)
+        require_text("introduction", introduction)
+        require_each("a derivation's entries", entries, Entry, "a Claim, Definition or Model")
+        require_assumptions(assuming)
+        require_each("indices", indices, sympy.Symbol | sympy.Idx, "a symbol")
         if not entries:
             raise DerivationsError(f"the derivation {title!r} has no entries")
         self.title, self.entries, self.introduction, self.indices = title, entries, introduction, indices
@@ -237,7 +247,7 @@ class Article:
         self, title: str, *derivations: Derivation, introduction: str = "", source: str = "", sha256: str = ""
     ) -> None:
         for name, text in {"title": title, "introduction": introduction, "source": source, "sha256": sha256}.items():
-            _require(f"an article's {name}", text, str, "text")
-        _require_each("an article's parts", derivations, Derivation, "a Derivation")
+            require_text(f"an article's {name}", text)
+        require_each("an article's parts", derivations, Derivation, "a Derivation")
         self.title, self.derivations, self.introduction = title, derivations, introduction
         self.source, self.sha256 = source, sha256

@@ -7,11 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from derivations.encoding.entries import Article, Derivation
+from derivations.encoding.entries import Article, Derivation, claims_written
 from derivations.errors import DerivationsError
+
+
+class NoDerivation(DerivationsError):
+    """A file that runs and asserts nothing, such as one of helpers."""
 
 
 def load(source: Path | str) -> Article:
@@ -27,37 +32,62 @@ def load(source: Path | str) -> Article:
 @cache
 def _load_file(path: Path, *version: object) -> Article:
     """Workers outlive a run, so the cache is keyed by the file's full path and contents as well."""
-    folder = str(path.resolve().parent)
-    sys.path.insert(0, folder)  # as for a script, so that it can import its neighbours
-    try:
-        with located(str(path)):
-            names = runpy.run_path(str(path), run_name="derivations_file")
-    finally:
-        sys.path.remove(folder)
-    return _article(names, str(path))
-
-
-def _article(names: dict[str, Any], source: str) -> Article:
-    articles = list(dict.fromkeys(value for value in names.values() if isinstance(value, Article)))
-    if len(articles) > 1:
-        raise DerivationsError(f"{source}: it holds {len(articles)} articles, and a file may hold only one")
-    derivations = dict.fromkeys(value for value in names.values() if isinstance(value, Derivation))
-    title, _, introduction = (names.get("__doc__") or Path(source).name).strip().partition("\n")
-    article = articles[0] if articles else Article(title.rstrip("."), *derivations, introduction=introduction.strip())
+    with _as_script(path), claims_written() as written, located(str(path)):
+        names = runpy.run_path(str(path), run_name="derivations_file")
+    article = _article(names, str(path))
+    listed = {entry.origin for derivation in article.derivations for entry in derivation.entries}
+    if lost := [line for file, line in written - listed if file == str(path)]:
+        raise DerivationsError(
+            f"{path}:{min(lost)}: this claim would not be checked: put it in a Derivation, and give that "
+            "a name of its own, or a place in the file's Article"
+        )
     if not article.derivations:
-        raise DerivationsError(f"{source}: it holds no derivation: assign one to a name, as in main = Derivation(...)")
+        raise NoDerivation(f"{path}: it holds no derivation: assign one to a name, as in main = Derivation(...)")
     return article
 
 
 @contextmanager
+def _as_script(path: Path) -> Iterator[None]:
+    """Let a file import its neighbours, and then forget them: another folder may have modules of the same names."""
+    folder, before = str(path.resolve().parent), set(sys.modules)
+    sys.path.insert(0, folder)
+    try:
+        yield
+    finally:
+        sys.path.remove(folder)
+        for name in set(sys.modules) - before:
+            package = name.partition(".")[0]
+            if package not in before and PathFinder.find_spec(package, [folder]):
+                del sys.modules[name]
+
+
+def _article(names: dict[str, Any], source: str) -> Article:
+    values = [item for value in names.values() for item in (value if isinstance(value, list | tuple) else [value])]
+    articles = list(dict.fromkeys(value for value in values if isinstance(value, Article)))
+    if len(articles) > 1:
+        raise DerivationsError(f"{source}: it holds {len(articles)} articles, and a file may hold only one")
+    if articles:
+        return articles[0]
+    derivations = dict.fromkeys(value for value in values if isinstance(value, Derivation))
+    title, _, introduction = (names.get("__doc__") or Path(source).name).strip().partition("\n")
+    with located(source, 1):
+        return Article(title.rstrip("."), *derivations, introduction=introduction.strip())
+
+
+@contextmanager
 def located(path: str, line: int | None = None) -> Iterator[None]:
-    """Report a failure of an author's code at the last line of `path` that it passed through, or else at `line`."""
+    """Report a failure of an author's code at its last line in `path` or a neighbouring file, or else at `line`."""
     try:
         yield
     except (Exception, SystemExit) as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+        trail = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         cause = str(error) if isinstance(error, DerivationsError) else f"{type(error).__name__}: {error}"
-        if isinstance(error, SyntaxError) and error.filename == path:
-            lines, cause = [error.lineno], f"SyntaxError: {error.msg}"
-        line = lines[-1] if lines else line
+        if isinstance(error, SyntaxError) and error.filename:
+            trail.append((error.filename, error.lineno))
+            cause = f"SyntaxError: {error.msg}"
+        folder = Path(path).resolve().parent
+        own = [
+            (file, number) for file, number in trail if Path(file).is_file() and Path(file).resolve().parent == folder
+        ]
+        path, line = own[-1] if own else (path, line)
         raise DerivationsError(f"{path}:{line}: {cause}" if line else f"{path}: {cause}") from error

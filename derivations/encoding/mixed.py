@@ -6,8 +6,9 @@ from typing import Any
 import sympy
 
 from derivations.claim import Claim
-from derivations.encoding.entries import require_assumptions, require_relation
+from derivations.encoding.entries import require_assumptions
 from derivations.encoding.premises import facts, to_claim
+from derivations.encoding.requirements import require_relation
 from derivations.errors import DerivationsError
 from derivations.formula.latex import to_latex
 from derivations.reading import read_claim
@@ -19,7 +20,7 @@ _TRIVIAL = "0 = 0"
 def claim_from(statement: Any, assumptions: Sequence[Any]) -> Claim:
     written = [item for item in assumptions if isinstance(item, str)]
     encoded = [item for item in assumptions if not isinstance(item, str)]
-    require_assumptions("assuming", encoded)
+    require_assumptions(encoded)
     if not isinstance(statement, str):
         for relation in statement.args if isinstance(statement, sympy.And) else (statement,):
             require_relation(relation)

@@ -1,6 +1,6 @@
 """From a statement in SymPy to the checker's claim, with just the premises that bear on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -60,7 +60,20 @@ def to_claim(statement: Expression, premises: Sequence[Fact]) -> claim.Claim:
     stated = [part for fact in premises for part in conjuncts(fact.formula)]
     if len(draws := tuple(fact.args[0] for fact in stated if fact.head is Head.DISTRIBUTED)) > 1:
         stated.append(Formula(Head.PROPERTY, draws, "independent"))
+    if draws:
+        declared += _constants(statement, premises, names)
     return claim.Claim(formula, tuple(dict.fromkeys([*declared, *stated])))
+
+
+def _constants(statement: Expression, premises: Sequence[Fact], names: frozenset[str]) -> Iterator[Formula]:
+    """Where laws are given, a symbol without one is a real number. Untold, the checker takes a capital as random."""
+    whole = sympy.Tuple(statement, *(fact.expression for fact in premises))
+    governed = (fact for fact in premises if fact.formula.head is Head.DISTRIBUTED or fact.formula.name == "=")
+    names = names.difference(*(fact.formula.args[0].symbols for fact in governed))
+    for symbol in sorted(whole.free_symbols, key=str):
+        plain = isinstance(symbol, sympy.Symbol) and not symbol.is_integer and (symbol.is_real or not symbol.is_complex)
+        if plain and (letter := from_sympy(symbol)).name in names:
+            yield Formula(Head.MEMBER, (letter, Formula(Head.NUMBER_SET, name="R")))
 
 
 def value_at(expression: Expression, point: Point, known: Sequence[Fact]) -> float:

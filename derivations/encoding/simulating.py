@@ -1,7 +1,7 @@
 """Run a claim's experiment, and compare its samples with what the claim predicts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,10 @@ from derivations.errors import DerivationsError
 from derivations.formula.conversion import from_sympy
 from derivations.formula.conversion.nodes import as_sympy
 from derivations.formula.latex import to_latex
-from derivations.verdict import Comparison
+from derivations.verdict import Comparison, Obstacle
 from numerics.arguments import Floats
+
+_ROUNDING = 1e-12  # relative: an experiment computes in floats
 
 
 @dataclass(frozen=True)
@@ -28,20 +30,44 @@ class Samples:
     known: Sequence[Fact]
     drawn: Sequence[Floats]
 
+    def evidence_on(self, prediction: Expression, false_alarm: float) -> Comparison | Obstacle:
+        """A miss refutes nothing where the samples plainly lack the law that the bounds assume."""
+        comparison = self.against(prediction, false_alarm)
+        missed = (drawn for drawn, row in zip(self.drawn, comparison.measurements, strict=True) if not row.holds)
+        doubts = [_doubt(drawn, self.simulation.statistic) for drawn in missed]
+        return Obstacle(f"the simulation misses, but {doubts[0]}") if doubts and all(doubts) else comparison
+
     def against(self, prediction: Expression, false_alarm: float) -> Comparison:
-        simulation = self.simulation
-        trials = [
-            Trial(_setting(point), drawn, *(value_at(x, point, self.known) for x in (prediction, simulation.allowance)))
-            for point, drawn in zip(simulation.at, self.drawn, strict=True)
-        ]
+        simulation, trials = self.simulation, []
+        for point, drawn in zip(simulation.at, self.drawn, strict=True):
+            predicted, room = (value_at(value, point, self.known) for value in (prediction, simulation.allowance))
+            if room < 0:
+                raise DerivationsError(f"the allowance must not be negative, and is {room:g}")
+            trials.append(Trial(_setting(point), drawn, predicted, room + _ROUNDING * abs(predicted)))
         allowance = ""
         if simulation.allowance != 0:
             allowance = f"widened by ${to_latex(from_sympy(simulation.allowance))}$ for {simulation.allowance_for}"
-        return compare(self._description(), trials, simulation.statistic, false_alarm, allowance)
+        comparison = compare(self._description(), trials, simulation.statistic, false_alarm, allowance)
+        return replace(comparison, false_alarm=0) if simulation.statistic == "exact" else comparison
 
     def _description(self) -> str:
         given = ", ".join(f"${to_latex(fact.formula)}$" for fact in facts(self.simulation.given))
         return f"{self.simulation.description} Here {given}." if given else self.simulation.description
+
+
+def _doubt(samples: Floats, statistic: str) -> str | None:
+    """Why bounds for normal samples do not apply. Each moment must be off by five of its standard errors."""
+    if statistic not in ("mean", "variance"):
+        return None
+    if np.ptp(samples) == 0:
+        return 'its samples are all equal: use statistic="exact", or "proportion" for a rare event'
+    scores, size = (samples - samples.mean()) / samples.std(), samples.size
+    if statistic == "variance" and np.mean(scores**4) - 3 > 5 * np.sqrt(24 / size):
+        return 'its tails are too heavy for chi-square bounds: use statistic="mean" on the squared deviations'
+    # Cochran's rule: a mean is nearly normal once the size exceeds 25 times the squared skewness.
+    if statistic == "mean" and np.mean(scores**3) ** 2 > max(size / 25, 25 * 6 / size):
+        return 'its samples are too skewed for Student\'s bounds: draw more, or use statistic="proportion" for events'
+    return None
 
 
 def draw(simulation: Simulation, known: Sequence[Fact], rng: Generator) -> Samples:

@@ -66,4 +66,6 @@ def verify_at(task: tuple[Place, Settings]) -> verified.Entry:
     entry = derivation.entries[place.position]
     with located(*entry.origin):
         result = verify(entry, derivation, place.name, settings)
-    return replace(result, step=replace(result.step, path=article.source or str(place.source)))
+    # With no line of its own, an entry stands at its line of Python, which may be in an imported file.
+    path = (article.source or str(place.source)) if entry.line else entry.origin[0]
+    return replace(result, step=replace(result.step, path=path))

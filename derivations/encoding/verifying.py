@@ -11,18 +11,18 @@ from derivations import checking, claim, verified
 from derivations.checking.indices import index_fault
 from derivations.checking.repairs import Repair, find_repairs
 from derivations.checking.statistics import FALSE_ALARM
-from derivations.encoding.entries import Claim, Derivation, Entry
+from derivations.encoding.entries import Claim, Definition, Derivation, Entry
 from derivations.encoding.notation import Expression, Observable
 from derivations.encoding.premises import Fact, bearing_on, facts, to_claim
+from derivations.encoding.requirements import require_figure
 from derivations.encoding.simulating import Samples, draw
-from derivations.errors import DerivationsError
 from derivations.formula.conversion import from_sympy
 from derivations.formula.latex import to_latex
 from derivations.limits import LimitExceeded
 from derivations.results import Amendment, Step
 from derivations.running import limited
 from derivations.verdict import Evidence, Figure, Judgement, Obstacle, Premise, Verdict, weigh
-from derivations.verified import Grade, Remark
+from derivations.verified import Grade
 
 Result = TypeVar("Result")
 
@@ -61,9 +61,9 @@ def verify(entry: Entry, derivation: Derivation, name: str, settings: Settings) 
         repaired_side=("lhs", "rhs")[repair.side] if repair else None,
         correction=correction,
     )
-    remarks = tuple(Remark(remark) if isinstance(remark, str) else remark for remark in entry.remarks)
-    is_open = isinstance(entry, Claim) and entry.open
-    listed = verified.Entry(step, entry.title or f"Line {first}", entry.printed, remarks=remarks, open=is_open)
+    is_open = isinstance(entry, Claim) and entry.open and step.verdict is Verdict.UNDECIDED
+    title = entry.title or f"Line {first}"
+    listed = verified.Entry(step, title, entry.printed, remarks=entry.all_remarks, open=is_open)
     return _graded(listed, entry) if step.verdict is Verdict.REFUTED else listed
 
 
@@ -89,8 +89,8 @@ def _within_limits(work: Callable[[], Result]) -> Result | Obstacle:
 
 def _figure(plot: Callable[[np.random.Generator], Figure], rng: np.random.Generator) -> Evidence:
     figure = _within_limits(lambda: plot(rng))
-    if not isinstance(figure, Figure | Obstacle):
-        raise DerivationsError(f"each of figures must return a Figure, not {figure!r}")
+    if not isinstance(figure, Obstacle):
+        require_figure(figure)
     return figure
 
 
@@ -114,7 +114,8 @@ class _Examination:
         entry = self.entry
         if not isinstance(entry, Claim):
             fault = index_fault(claim.Claim(from_sympy(entry.relation)), self.indices)
-            return weigh(fault) if fault else Judgement(Verdict.STATED, "it is set up, not asserted"), None
+            role = "a definition" if isinstance(entry, Definition) else "part of the model"
+            return weigh(fault) if fault else Judgement(Verdict.STATED, role), None
         judgement = self._judge(entry.statement)
         if judgement.verdict is not Verdict.REFUTED or not entry.correction:
             return judgement, None
@@ -132,7 +133,7 @@ class _Examination:
         premises = bearing_on(from_sympy(statement), self.known)
         simulated = tuple(self._simulate(statement))
         if any(part.has(Observable) for part in (statement, *(fact.expression for fact in premises))):
-            unmeasured = Obstacle("no proof reaches it, and no experiment measures it")
+            unmeasured = Obstacle("no proof is given, and no simulation puts it to the test")
             judgement = weigh(*simulated or (unmeasured,))
         else:
             judgement = _together(self._check(to_claim(statement, premises)), simulated)
@@ -146,7 +147,7 @@ class _Examination:
             yield samples
         else:
             # At most one of a claim and its correction predicts the true value, so they need only one share.
-            yield _within_limits(lambda: samples.against(statement.rhs, self.settings.false_alarm))
+            yield _within_limits(lambda: samples.evidence_on(statement.rhs, self.settings.false_alarm))
 
     def _check(self, asserted: claim.Claim) -> Judgement:
         judgement = _within_limits(lambda: checking.judge(asserted))

@@ -65,8 +65,10 @@ def _exhibit(item: Evidence) -> Exhibit | None:
             sides = (("left", item.lhs), ("right", item.rhs))
             return Exhibit("Digits", wording.sentence(_at(item.point) + agreement), values=sides)
         case Comparison():
-            chance = f"A right prediction falls outside with probability at most {_number(item.false_alarm, 2)}."
-            rows, note = tuple(map(_row, item.measurements)), f"{wording.sentence(item.bound)} {chance}"
+            rows, note = tuple(map(_row, item.measurements)), wording.sentence(item.bound)
+            if item.false_alarm:
+                chance = _number(item.false_alarm, 2)
+                note += f" If they apply and the theory is right, the chance of falling outside is at most {chance}."
             return Exhibit("Simulation", wording.sentence(item.experiment), rows=rows, note=note)
         case Fault():
             return Exhibit("Fault", wording.sentence(item.detail))

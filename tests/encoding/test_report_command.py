@@ -50,6 +50,12 @@ def test_the_example_and_its_seeds():
         ("Claim(Equal(Observable('q'), 1))", 1, "undecided"),
         ("Claim(Equal(x, 1), assuming=[Definition(x, 2 * Observable('q'))])", 1, "undecided"),
         ("Claim(Equal(Observable('q'), 1), open=True)", 0, "undecided"),
+        ("Claim(Equal(Variance(x + Symbol('A')), 1), assuming=[Normal(x, 0, 1)])", 0, "proved"),
+        ("Claim(Equal(Variance(y), 1), assuming=[Normal(x, 0, 1), Definition(y, 2 * x + Symbol('A'))])", 1, "refuted"),
+        ("Claim(Equal(Variance(x + IndexedBase('M')[1]), 1), assuming=[Normal(x, 0, 1)])", 0, "proved"),
+        ("Claim(Equal(Variance(y), 0), assuming=[Normal(x, 0, 1), Equal(2 * x, y)])", 1, "refuted"),
+        ("Claim(Equal(x**2, x), open=True)", 1, "refuted"),
+        ("Claim(Equal(Integral(x**2, (x, 0, 1)), 1/3))", 0, "supported"),
         (
             "Claim(Equal(x, x), simulation=Simulation('', lambda rng: [5], at=[{x: 1}], statistic='exact'))",
             1,
@@ -78,6 +84,25 @@ def test_exit_status(entry, status, verdict):
         ("Claim(Equal(x, y), assuming=x > 0)", "mine.py:4: assuming must be a list"),
         ("Claim(Equal(x, y), assuming=[x + 1])", "mine.py:4: each of assuming must be a condition"),
         ("Claim(Equal(x, y), line=(3, 2))", "mine.py:4: line must be"),
+        ("Claim(Equal(x, y), assuming=[x != 0])", "mine.py:4: an assumption became True"),
+        ("Claim(Equal(x / 3, 1 / 3 * x))", "mine.py:4: 0.333333333333333 is a rounded float"),
+        ("Definition(x, 2**0.5)", "mine.py:4: 1.41421356237310 is a rounded float"),
+        (r"Claim(Equal(x, y), printed='x = \frac{y}{1}')", "mine.py:4: printed holds the control character"),
+        ("Claim(Equal(x, y), remarks=[Remark('a', 'slip')])", "mine.py:4: a remark's grade must be"),
+        ("Claim(Equal(x, Observable('q')), simulation=Simulation('', id))", "put the Observable there"),
+        ("d = Derivation('T', Model(Equal(x, y)))\nc = Claim(Equal(x, y))", "mine.py:5: this claim would not be"),
+        (
+            "d = Derivation('T', Claim(Equal(x, y)))\nd = Derivation('U', Claim(Equal(x, x)))",
+            "mine.py:4: this claim would not be",
+        ),
+        (
+            "d = Derivation('T', Model(Equal(x, y), figures=[lambda rng: Figure('a', '', '', '', [([1], [2])])]))",
+            "mine.py:4: each of a figure's series must be a Series",
+        ),
+        (
+            "d = Derivation('T', Model(Equal(x, y), figures=[lambda rng: Figure('a', '', '', '', (), 'ln')]))",
+            "mine.py:4: x_scale must be one of linear, log",
+        ),
         ("Definition(x + 1, y)", "mine.py:4: what is defined must be"),
         ("Derivation('T', Equal(x, y))", "mine.py:4: each of a derivation's entries must be"),
         ("Derivation('T', Definition(x, 1), Definition(x, 2))", "mine.py:4: x is defined twice"),
@@ -96,7 +121,10 @@ def test_exit_status(entry, status, verdict):
             "d = Derivation('T', Claim(Equal(p, p), simulation=Simulation('', id, at=[{p: -1}])))",
             "mine.py:5: the simulation sets p to -1",
         ),
-        ("d = Derivation('T', Model(Equal(x, y), figures=[lambda rng: 3]))", "mine.py:4: each of figures must return"),
+        (
+            "d = Derivation('T', Model(Equal(x, y), figures=[lambda rng: 3]))",
+            "mine.py:4: the result of each of figures",
+        ),
     ],
 )
 def test_a_bad_file_is_explained_and_the_old_report_kept(body, message):
@@ -106,6 +134,43 @@ def test_a_bad_file_is_explained_and_the_old_report_kept(body, message):
     assert result.exit_code == 2
     assert message in result.stderr
     assert [path.read_text() for path in Path("reports").iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("prediction", "samples", "statistic", "verdict"),
+    [
+        ("Rational(3, 10)", "[0.1 + 0.2] * 3", "exact", "supported"),
+        ("Rational(3, 10)", "[0.300001] * 3", "exact", "refuted"),
+        ("Rational(1, 10**5)", "[0] * 1000", "mean", "undecided"),
+        ("Rational(1, 100)", "[1] + [0] * 999", "mean", "undecided"),
+        ("2", "rng.exponential(1, 5000)", "mean", "refuted"),
+        ("E * (E - 1)", "rng.lognormal(0, 1, 5000).clip(max=20)", "variance", "undecided"),
+        ("2", "rng.normal(0, 1, 5000)", "variance", "refuted"),
+    ],
+)
+def test_a_simulation_accuses_only_where_its_bounds_apply(prediction, samples, statistic, verdict):
+    simulation = f"Simulation('', lambda rng: {samples}, statistic='{statistic}')"
+    report(body=f"d = Derivation('T', Claim(Equal(Observable('q'), {prediction}), simulation={simulation}))")
+    assert steps()[0]["verdict"] == verdict
+
+
+def test_each_file_has_its_own_neighbours():
+    for number in (1, 2):
+        Path(f"{number}").mkdir()
+        Path(f"{number}/common.py").write_text(f"number = {number}")
+        body = f"from common import number\nparts = [Derivation('T', Claim(Equal(number, {number})))]"
+        Path(f"{number}/page.py").write_text(HEADER + body)
+    assert report("1/page.py", "2/page.py", "2/../1/page.py").exit_code == 0
+    assert [step["verdict"] for step in steps()] == ["proved", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("1 / 0", "ZeroDivisionError"), ("(", "SyntaxError"), ("d = Derivation('T', Claim(Equal(x, y)))", "refuted")],
+)
+def test_what_is_wrong_in_a_neighbour_is_placed_there(text, message):
+    Path("neighbour.py").write_text(HEADER + text)
+    assert f"neighbour.py:4: {message}" in report(body="\nfrom neighbour import d").output
 
 
 def test_a_claim_past_its_time_is_undecided_and_the_run_goes_on():
