@@ -45,6 +45,7 @@ b, z, settled, spread, weight_variance, radius, next_activity = symbols(
 )
 phi, chi_0 = Function("varphi"), Function("chi_0")
 output, next_weights = IndexedBase(r"\tilde{y}"), IndexedBase(r"\tilde{\omega}")
+unscaled = IndexedBase("xi")
 
 u = total(omega[k] * y[k], k) + b
 hyperbolic = Definition(phi(t), tanh(t))
@@ -74,7 +75,14 @@ weight_law: Claim = Claim(
     title="The variance of a weight",
     line=240,
     printed=r"\omega_{ij}^l = \sim \mathcal{N}(0, \sigma^2/\sqrt{n})",
-    assuming=[Definition(weight_variance, sigma**2 * A / total(y[k] ** 2, k))],
+    assuming=[
+        Normal(unscaled, 0, 1),
+        Definition(weight_variance, sigma**2 * A / Variance(total(unscaled[k] * y[k], k))),
+    ],
+    remarks=[
+        "A law for the weights is a choice, and cannot be false by itself: this line is judged against line 275. Write "
+        "a weight as $\\sqrt{v} \\xi_k$ with $\\xi_k$ standard normal, and solve for the $v$ that line 275 needs."
+    ],
     correction=Correction(
         Equal(weight_variance, sigma**2 / n),
         why="Weights of variance $v$ give the sum $\\sum_k \\omega_k y_k$ the variance $v \\sum_k y_k^2$, and line "
@@ -132,8 +140,8 @@ section = Derivation(
         assuming=[Normal(omega, 0, weight_law.result), Normal(next_weights, 0, weight_law.result)],
         remarks=[
             missing(
-                "The order of the limits still matters. Errors of order $1/n$ can add up from layer to layer, so the "
-                "theory needs a depth that is small beside the width."
+                "The order of the limits still matters. Where no stable fixed point damps them, errors of order $1/n$ "
+                "add up from layer to layer, and the theory needs a depth that is small beside the width."
             )
         ],
         figures=[deep_figures.depth_against_width],

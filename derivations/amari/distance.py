@@ -34,6 +34,7 @@ from derivations import (
     RegionIntegral,
     Series,
     Simulation,
+    Variance,
     evaluate,
 )
 from derivations.amari.common import F, i, j, missing, n, omega, total, x, y
@@ -140,7 +141,7 @@ section = Derivation(
         line=(157, 158),
         assuming=[Normal(omega, 0, 1), Normal(h, 0, sigma_h**2)],
         remarks=[
-            "The notes skip the way to the integral, which this entry and the next three supply. We allow a random "
+            "The notes skip the way to the integral, which this entry and the next four supply. We allow a random "
             "threshold $h$. By line 147 the covariance is $n(1 - 2D) + \\sigma_h^2$, and each variance $n + "
             "\\sigma_h^2$."
         ],
@@ -153,10 +154,19 @@ section = Derivation(
     ),
     Claim(
         Equal(Covariance(first, second), 1 - 2 * c * D),
-        title="The two inputs from independent parts",
+        title="A pair with that covariance, from independent parts",
         line=(157, 158),
         assuming=[Normal(u, 0, 1), Normal(v, 0, 1)],
-        remarks=["This pair has variances 1 and the same correlation, so it has the law of the rescaled inputs."],
+    ),
+    Claim(
+        Equal(Variance(first), 1),
+        title="Each has variance 1",
+        line=(157, 158),
+        assuming=[Normal(u, 0, 1), Normal(v, 0, 1)],
+        remarks=[
+            "So has the other, by symmetry. A normal pair of mean 0 is fixed by its variances and covariance, so this "
+            "pair has the law of the two inputs, rescaled."
+        ],
     ),
     Claim(
         Equal(first * second, (1 - c * D) * (u**2 - (slope * v) ** 2)),

@@ -97,10 +97,9 @@ section = Derivation(
         line=(208, 217),
         open=True,
         remarks=[
-            "With $n \\to \\infty$ first, the weak law gives $D_t \\to 1/2$. With $t \\to \\infty$ first, "
-            "every network "
-            "ends in a cycle, and the limit can only mean an average over that cycle. The figures are "
-            "evidence, no more."
+            "With $n \\to \\infty$ first, the weak law gives $D_t \\to 1/2$. With $t \\to \\infty$ first, every "
+            "network ends in a cycle, and the limit can only mean an average over that cycle. The notes ask this "
+            "question and do not answer it. The figures are evidence, no more."
         ],
         figures=[orbits.cycle_figure, lambda rng: orbits.order_figure(rng, _map)],
     ),

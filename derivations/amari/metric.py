@@ -110,9 +110,8 @@ gain = Claim(
         Equal(chi_1, sigma**2 * q),
         why="$E[\\omega_k^a \\omega_j^a]$ cannot be dropped. It is $\\sigma^2/n$ for $k = j$, and summing over the "
         "units gives $\\chi_1 = \\sigma^2 E[\\varphi'^2]$. Without $\\sigma^2$, a tanh network could never be chaotic. "
-        "Read literally, with $\\partial\\varphi/\\partial y_k = \\varphi' \\omega_k^a$, this slip cancels "
-        "that of line "
-        "292: the printed term is then $\\chi_1/n$, and its sum over the units is right.",
+        "Read literally, with $\\partial\\varphi/\\partial y_k = \\varphi' \\omega_k^a$, this slip cancels that of "
+        "line 292: the printed term is then $\\chi_1/n$, and its sum over the units is right.",
         weight=2,
     ),
     simulation=_layers("The mean diagonal entry of $B^\\top B$", deep.metric_diagonal, 4),
@@ -140,13 +139,18 @@ backward_law: Claim = Claim(
     assuming=[random_weights, Definition(error_ratio, Expectation(error_at_input**2) / average(error[a] ** 2, a))],
     correction=Correction(
         Equal(error_ratio, chi_1),
-        why="The notes have errors shrink on the way back when $\\chi_1 > 1$. "
+        why="The notes have the error signal $\\delta_l$ of layer $l$ shrink on the way back when $\\chi_1 > 1$. "
         "But errors go back through the transpose of the Jacobian, not its inverse, so their squares are multiplied "
         "by $\\chi_1$ too. The conclusion is reversed: gradients explode when $\\chi_1 > 1$, and vanish when "
         "$\\chi_1 < 1$.",
         weight=5,
     ),
-    remarks=["As on line 317, $\\varphi'^2$ is replaced by its mean."],
+    remarks=[
+        "By the last entry, the error at one of the $n$ inputs is $\\sum_a \\varphi' \\omega_a \\delta_a$. The proof "
+        "replaces $\\varphi'^2$ by its mean, as line 317 does, and takes the errors $\\delta_a$ to be independent of "
+        "this layer's weights. The figure follows errors through a whole network, which assumes neither.",
+        "The factor $1/\\chi_1$ belongs to the inverse map, which traces a small step back to its source.",
+    ],
     simulation=_layers("The factor by which squared errors grow on the way back", deep.error_growth, 5),
     figures=[
         lambda rng: deep_figures.gradients(
@@ -261,6 +265,7 @@ section = Derivation(
             allowance=5 / n,
             allowance_for=FINITE_SIZE,
         ),
+        remarks=["The notes say this in words. We test its weakest consequence, that the activity stops growing."],
         figures=[deep_figures.expansion],
     ),
     Claim(

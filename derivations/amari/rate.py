@@ -62,7 +62,11 @@ mean_equation = Claim(
         why="The time constant of line 107 was dropped: the left side should be $\\tau \\dot{U}$. The line is right "
         "if time is counted in units of $\\tau$, and the equilibria are the same either way.",
     ),
-    remarks=[missing("$f(U)$ stands for the mean of $f(u_i)$, which needs the potentials to lie close together.")],
+    remarks=[
+        missing("$f(U)$ stands for the mean of $f(u_i)$, which needs the potentials to lie close together."),
+        "The notes do not define $W$, $S$ and $H$. We take $n$ times the mean weight, the mean input and the bias. "
+        "The proof gives all units the same potential and weights; the simulation draws the weights at random.",
+    ],
     simulation=Simulation(
         "The first velocity of each of 300 units that all start at $U$, with random weights of mean $W/n$.",
         continuous.first_velocities,

@@ -70,7 +70,8 @@ section = Derivation(
         line=(137, 138),
         correction=Correction(
             Equal(stable_states, Piecewise((1, W <= 4), (2, Abs(S - H + W / 2) < half_width), (1, True))),
-            why="The notes give one stable state for $\\dot{U} < 0$ and two for $\\dot{U} \\ge 0$. But "
+            why="The notes give one stable state when $W$ is small and $\\dot{U} < 0$, and two when "
+            "$\\dot{U} \\ge 0$. They are right that a small $W$ leaves one state. But "
             "$v(U) = \\tau \\dot{U}$ takes both signs for every $W$; we test it at $U = 0$. The slope decides. Two "
             "stable states need $W \\max f' > 1$, which is $W > 4$ for the logistic function, and also $S - H$ inside "
             "a window of half-width $\\Delta$. Reading $\\dot{U}$ as $d\\dot{U}/dU$ gives only the first condition.",
@@ -86,13 +87,14 @@ section = Derivation(
             ],
             statistic="exact",
         ),
+        remarks=["The next three entries prove the steps that lead to the corrected condition."],
         figures=[_velocity_figure],
     ),
     Claim(
         Equal(Derivative(v(U), U), W / 4 - 1 - W * (f(U) - Rational(1, 2)) ** 2),
         title="Weak coupling leaves one state",
         line=137,
-        remarks=["The slope is at most $W/4 - 1$. Below $W = 4$, then, $v$ only falls and has a single zero."],
+        remarks=["For $0 \\le W < 4$ the slope is at most $W/4 - 1 < 0$, so $v$ only falls and has a single zero."],
     ),
     Claim(
         Equal(Subs(Derivative(v(t), t), t, turn), 0),
