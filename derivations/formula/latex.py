@@ -155,6 +155,13 @@ def _indexed(formula: Formula) -> str:
     return (f"{{{name}}}" if "_" in name else name) + f"_{{{_list(indices)}}}{last}"
 
 
+def _applied(formula: Formula) -> str:
+    function, arguments = formula.args[0], _list(formula.args[1:])
+    if function.name in notation.DEFINED_BRACKETS.values():
+        return function.name.replace(r"\cdot", arguments)
+    return to_latex(function) + _bracketed(arguments)
+
+
 def _prime(formula: Formula) -> str:
     function, order = formula.args
     count = int(order.name) if order.head is Head.NUMBER and order.name in ("1", "2", "3") else 0
@@ -257,7 +264,7 @@ _PRINTERS: dict[Head, Callable[[Formula], str]] = {
     Head.DIVIDE: lambda f: _fill(r"\frac{#0}{#1}", f),
     Head.POWER: _power,
     Head.CALL: _call,
-    Head.APPLY: lambda f: to_latex(f.args[0]) + _bracketed(_list(f.args[1:])),
+    Head.APPLY: _applied,
     Head.PRIME: _prime,
     Head.INVERSE: lambda f: _base(f.args[0]) + "^{-1}",
     Head.DERIVATIVE: _derivative,

@@ -195,6 +195,8 @@ class _Series:
             power = (ratio.log() / arb.const_log2()).mid()
             count = self._bits // 6 + 3
             nodes = sorted({round(origin / math.cos(math.pi * (j + 0.5) / (2 * count)) ** 2) for j in range(count)})
+            if not all(isinstance(term(k), arb) for k in nodes):
+                return None
             basis = arb_mat([[(arb(origin) / k) ** j for j in range(len(nodes))] for k in nodes])
             heights = arb_mat([[term(k) * arb(k) ** power] for k in nodes])
             coefficients = [c.mid() for c in basis.solve(heights, nonstop=True).entries()]

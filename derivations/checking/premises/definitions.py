@@ -11,8 +11,10 @@ from derivations.checking.premises.dependence import (
     without_unclear_derivatives,
 )
 from derivations.checking.premises.extraction import extract, reach_of
+from derivations.checking.premises.mechanics import with_nabla_spelt_out, with_velocities_held
 from derivations.checking.premises.notation import is_bold, with_conventions
 from derivations.checking.premises.rewriting import with_rules_applied
+from derivations.checking.premises.shorthand import without_shorthand
 from derivations.checking.premises.substitution import Definition
 from derivations.checking.structure import (
     is_call,
@@ -33,9 +35,12 @@ def unfold(claim: Claim) -> Claim:
     What remains assumed is conditions, constraints and recurrences. `u = u` among them says that u is defined.
     """
     formulas = with_conventions([claim.statement, *(fact for stated in claim.assuming for fact in conjuncts(stated))])
+    formulas = without_shorthand(formulas)
     has_derivatives = any(node.head in (Head.PRIME, Head.DERIVATIVE, Head.APPLY) for node in nodes(formulas))
     if len(formulas) == 1 and not has_derivatives:
-        return Claim(formulas[0])
+        return Claim(with_nabla_spelt_out(formulas[0]))
+    if has_derivatives:
+        formulas = with_velocities_held(formulas)
     formulas = with_rules_applied(without_unclear_derivatives(with_primes_as_derivatives(formulas)))
     definitions, formulas = extract(formulas)
     if has_derivatives:
@@ -46,7 +51,7 @@ def unfold(claim: Claim) -> Claim:
     formulas = _put_in(definitions, formulas)
     if has_derivatives:
         formulas = list(map(with_plain_variables, with_dependent_terms(formulas)))
-    return Claim(formulas[0], tuple(fact for fact in formulas[1:] if not _is_idle(fact)))
+    return Claim(with_nabla_spelt_out(formulas[0]), tuple(fact for fact in formulas[1:] if not _is_idle(fact)))
 
 
 def _is_idle(fact: Formula) -> bool:

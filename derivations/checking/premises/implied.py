@@ -20,6 +20,12 @@ from derivations.checking.structure import (
 from derivations.formula.tree import Formula, Head, add, number, relation, symbol
 
 _UNIT_VECTOR = re.compile(r"\\hat\{\\(mathbf|boldsymbol|vec)|\\(mathbf|boldsymbol|vec)\{(\\hat|[eijk]\})")
+_SPECIAL_FAMILIES = {
+    "J": "a Bessel function",
+    "P": "a Legendre polynomial",
+    "H": "a Hermite polynomial",
+    "T": "a Chebyshev polynomial",
+}
 
 
 def _counts(node: Formula) -> Sequence[Formula]:
@@ -97,7 +103,16 @@ def unspoken_ties(
     measured = (node for node in every if is_call(node, "norm", "inner"))
     if any(part.head is Head.APPLY and not is_bold(letter_of(part) or "") for part in nodes(measured)):
         doubts.append("a norm or inner product of functions is not defined here")
+    functions = [node.args[0] for node in every if node.head is Head.APPLY]
+    if any(letter_of(function) == r"\delta" for function in functions):
+        doubts.append(r"$\delta$ may be Dirac's delta")
+    families = {letter_of(function) for function in functions if function.has(Head.INDEXED)}
+    doubts += [f"${name}_n$ may be {kind}" for name, kind in _SPECIAL_FAMILIES.items() if name in families]
     if chance.random:
+        labelled = ((name, set(re.findall("[A-Z]", name.partition("_")[2]))) for name in sorted(statement.symbols))
+        doubts += [
+            f"${name}$ may be a moment" for name, label in labelled if label & chance.random and "\\" in name[:1]
+        ]
         values = symbols_of(part for node in every if node.head is not Head.AT for part in node.bound)
         values |= {node.args[0].name for node in every if node.head is Head.INDEXED}
         lawless = sorted(chance.random - chance.laws.keys())

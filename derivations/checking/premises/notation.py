@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from derivations.checking.structure import (
+    EXPECTATIONS,
     ITERATED,
     ONE,
     TWO,
@@ -120,4 +121,6 @@ def _range_of(letter: str, size: str | None, formulas: Sequence[Formula]) -> tup
         return ranges.pop() if len(ranges) == 1 else None
     sizes = [size] if size else [name for name in ("n", "N") if name in symbols_of(formulas)]
     is_drawn = any(fact.head is Head.DISTRIBUTED and letter_of(fact.args[0]) == letter for fact in formulas[1:])
+    averaged = nodes(node for node in nodes(formulas) if node.head in EXPECTATIONS)
+    is_drawn |= any(node.head is Head.INDEXED and letter_of(node) == letter for node in averaged)
     return (ONE, symbol((*sizes, "n")[0])) if is_drawn and len(sizes) < 2 else None

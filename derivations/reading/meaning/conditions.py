@@ -220,6 +220,7 @@ def _properties(syntax: Syntax, may_lack_subject: bool = False) -> tuple[Syntax 
         return None, []
     start = next((k + 1 for k in range(len(items) - 1, -1, -1) if items[k].kind not in (Kind.WORD, Kind.TEXT)), 0)
     text = " ".join(item.text for item in items[start:]).lower().replace("non-", "non").replace("-", " ")
+    text = probability.INDEPENDENT.sub(" independent ", text)
     words = [_SYNONYMS.get(word, word) for word in re.findall(r"positive definite|\S+", _FILLERS.sub(" ", text))]
     is_known = all(word in PROPERTIES or word in _SET_WORDS or word in _SIGN_WORDS for word in words)
     if not is_known or not (start or may_lack_subject):

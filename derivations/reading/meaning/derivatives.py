@@ -102,7 +102,7 @@ def _differentiated(body: Formula, variable: Formula, order: Formula, kind: str)
             Formula(Head.DERIVATIVE, (part, placed(variable.args[0], None), order), kind) for part in (body, variable)
         )
         return Formula(Head.DIVIDE, tuple(ratio))
-    return opaque("a derivative by an expression", (body, variable, order), None)
+    return opaque(notation.BY_EXPRESSION, (body, variable, order), None)
 
 
 def _operand(reader: Reader, run: Run) -> Formula | None:
@@ -148,12 +148,12 @@ def nabla_or_partial(reader: Reader, item: Syntax, run: Run) -> Formula:
     below, above = item.subscript, item.superscript
     following = run.peek()
     if is_nabla and following and following.is_a(Kind.SIGN, r"\cdot", r"\times") and run.peek(1):
-        what = "a divergence of a field" if run.take().text == r"\cdot" else "a curl"
+        what = notation.DIVERGENCE if run.take().text == r"\cdot" else notation.CURL
         return opaque(what, (reader.factor(run),), run.span_from(item))
     if below is None or (is_nabla and above):
         parts = (reader.factor(run),) if following and following.kind is not Kind.SIGN else ()
         what = (
-            ("a Laplacian or Hessian" if above else "a gradient") if is_nabla else "a boundary or partial differential"
+            (notation.LAPLACIAN if above else notation.GRADIENT) if is_nabla else "a boundary or partial differential"
         )
         return opaque(what, (*parts, *reader.values([below, above])), run.span_from(item))
     body = _operand(reader, run)

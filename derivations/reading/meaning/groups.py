@@ -36,6 +36,8 @@ def numeral(reader: Reader, item: Syntax, run: Run) -> Formula:
         and names.is_integer(following.parts[0])
     ):
         return _repeating(text, run.take(), run, item)
+    if "." in text and following and names.is_operator(following, r"\dots") and not run.peek(1):
+        run.take()  # 3.14159… is cut off, as any decimal may be
     if text.endswith("."):
         raise item.unreadable("no digit follows the decimal point")
     return Formula(Head.NUMBER, name=text, span=item.span)

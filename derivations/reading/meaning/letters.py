@@ -149,7 +149,7 @@ def _derivative_order(reader: Reader, item: Syntax, base: Formula, is_called: bo
 
 def _is_called(reader: Reader, item: Syntax, base: Formula, following: Syntax | None) -> bool:
     content = names.bracket(following, "()", "[]", "{}")
-    if following is None or content is None:
+    if following is None or content is None or names.unadorned(following).text in reader.usage.defined_brackets:
         return False
     shape, key, script = shape_of(content), names.key(item), item.superscript
     name = (base.args[0] if base.head is Head.INDEXED else base).name or names.stem(item)

@@ -1,5 +1,7 @@
 """Expectations, variances, probabilities, distributions and densities."""
 
+import re
+
 from derivations.formula.distributions import DISTRIBUTIONS, Distribution
 from derivations.formula.tree import Formula, Head, symbol
 from derivations.reading.context import Ambiguity
@@ -7,6 +9,7 @@ from derivations.reading.meaning import functions, names, scripts
 from derivations.reading.meaning.state import Reader, Run, between, opaque, placed
 from derivations.reading.syntax.nodes import Kind, Level, Syntax
 
+INDEPENDENT = re.compile(r"\(?\s*\b(?:i\.?\s?i\.?\s?d\b\.?|independent(?:ly|(?: and)? identically distributed))\s*\)?")
 _OPERATORS = {
     **dict.fromkeys(("E", r"\mathbb{E}", r"\mathbf{E}"), Head.EXPECTATION),
     **dict.fromkeys(("V", "Var", "var", r"\mathbb{V}"), Head.VARIANCE),
@@ -96,7 +99,8 @@ def _operated(reader: Reader, head: Head, content: Syntax) -> Formula:
 
 def distribution(reader: Reader, syntax: Syntax) -> Formula | None:
     """The law named after a tilde."""
-    run = Run(syntax.factors)
+    items = [item for item in syntax.factors if not INDEPENDENT.fullmatch(item.text)]
+    run = Run(items or syntax.factors)
     item = run.take()
     if _row(item, after_tilde=True) is DISTRIBUTIONS["chi_square"] and item.subscript and not run.rest:
         return Formula(Head.DISTRIBUTION, (reader.value(item.subscript),), "chi_square", syntax.span)

@@ -138,7 +138,7 @@ class _Product:
         """The function or the opaque operation that a sign stands for, or "" for plain multiplication."""
         left, reader = self.factors[-1], self.reader
         if sign == r"\times":
-            right = names.letters_in(following)
+            right = names.letters_in(following) | {names.stem(node) for node in following.walk()}
             is_vector = any(names.is_bold(name) or name in reader.context.matrices for name in right)
             is_vector |= following.core.text == r"\vec"
             default = is_vector and reader.is_matrix(left) and not any(name[-2:-1].isupper() for name in right)

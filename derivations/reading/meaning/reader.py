@@ -13,6 +13,7 @@ from derivations.reading.meaning import (
     integrals,
     letters,
     names,
+    operators,
     probability,
     products,
     scripts,
@@ -68,7 +69,7 @@ class StepReader(Reader):
         if names.stem(item):
             return self._named(item, run)
         if core.kind is Kind.GROUP:
-            return groups.bracketed(self, item)
+            return operators.applied(self, item, run) or groups.bracketed(self, item)
         if core.kind is Kind.OPERATOR:
             return self._operator(item, run)
         if core.kind is Kind.EMPTY:

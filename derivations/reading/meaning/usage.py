@@ -55,6 +55,7 @@ class Usage:
         self.words: set[str] = set()
         self.has_matrices = self.has_dots = self.has_conjugates = False
         self._pending = list(syntaxes)
+        self.defined_brackets = set(filter(None, map(_defined_bracket, self._pending)))
         while self._pending:
             self._visit(self._pending.pop().factors)
 
@@ -151,6 +152,15 @@ class Usage:
         for item, following in pairwise(items):
             if names.is_d(item):
                 self.integrated.add(names.key(following) + "'" * following.primes)
+
+
+def _defined_bracket(syntax: Syntax) -> str:
+    """The brackets that an equation such as [n] = 1 + q + q^2 defines."""
+    if not syntax.is_chain(Level.RELATION) or syntax.parts[1].text != "=":
+        return ""
+    content = names.bracket(syntax.parts[0], "[]", "{}")
+    is_general = content and content.kind is Kind.LETTER and content.text in names.letters_in(syntax.parts[2])
+    return syntax.parts[0].core.text if is_general and not syntax.parts[0].superscript else ""
 
 
 def _note(scripts: list[Syntax], script: Syntax) -> None:

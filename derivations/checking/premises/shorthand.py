@@ -1,0 +1,170 @@
+"""The shorthand of particular fields, spelt out: events, Dirac's delta, u_{xx}, F' = f and even numbers."""
+
+import re
+from collections.abc import Callable
+
+from derivations.checking.premises.dependence import bare_nodes
+from derivations.checking.structure import (
+    ONE,
+    TWO,
+    ZERO,
+    is_equation,
+    is_infinite,
+    letter_of,
+    nodes,
+    rewrite,
+    symbols_of,
+)
+from derivations.formula.notation import OPAQUE_SIGNS
+from derivations.formula.tree import Formula, Head, add, call, fresh_symbol, multiply, negate, relation, symbol
+
+DELTA = symbol(r"\delta")
+_JUNCTIONS = {OPAQUE_SIGNS[r"\cup"]: Head.OR, OPAQUE_SIGNS[r"\cap"]: Head.AND}
+_COMPLEMENT = re.compile(r"\\bar\{([A-W])\}|([A-W])\^\{[cC]\}")
+_SUBSCRIPTED = re.compile(r"(\\?[A-Za-z]+)_\{(?:\\mathrm\{([a-z]+)\}|([a-z]|(?:\\[a-z]+ ?)+))\}")
+_FIELDS = ("u", "f", "g", "w", "z", r"\phi", r"\varphi", r"\psi")
+
+
+def without_shorthand(formulas: list[Formula]) -> list[Formula]:
+    """The statement comes first, and the assumptions after it."""
+    heads = {node.head for node in nodes(formulas)}
+    if Head.PROBABILITY in heads:
+        formulas = [rewrite(formula, _with_events) for formula in formulas]
+    if Head.PROPERTY in heads:
+        formulas = _with_parities(formulas)
+    if Head.APPLY in heads:
+        formulas = _with_arguments(formulas)
+        if DELTA.name not in symbols_of(fact.args[0] for fact in formulas[1:] if is_equation(fact)):
+            formulas = [form.transform(_sifted) if DELTA.name in form.symbols else form for form in formulas]
+    return _with_partial_derivatives(formulas) if len(formulas) > 1 else formulas
+
+
+def _with_events(node: Formula) -> Formula | None:
+    return node.with_args(*map(_event, node.args)) if node.head is Head.PROBABILITY else None
+
+
+def _event(node: Formula) -> Formula:
+    """An event that is only a letter happens where that letter is positive."""
+    if node.head is Head.OPAQUE and node.name in _JUNCTIONS:
+        return Formula(_JUNCTIONS[node.name], tuple(map(_event, node.args)))
+    if node.head is Head.OPAQUE and node.name == OPAQUE_SIGNS[r"\setminus"]:
+        return Formula(Head.AND, (_event(node.args[0]), _complement(_event(node.args[1]))))
+    if node.head is Head.POWER and node.args[1] in (symbol("c"), symbol("C")):
+        return _complement(_event(node.args[0]))
+    if node.head is Head.SYMBOL and (match := _COMPLEMENT.fullmatch(node.name)):
+        return _complement(symbol(match[1] or match[2]))
+    return node.with_args(*map(_event, node.args)) if node.head in (Head.AND, Head.OR, Head.TUPLE) else node
+
+
+def _complement(event: Formula) -> Formula:
+    if event.head in (Head.AND, Head.OR):
+        return Formula(Head.OR if event.head is Head.AND else Head.AND, tuple(map(_complement, event.args)))
+    if event.head is Head.SYMBOL:
+        return relation(event, "<=", ZERO)
+    return Formula(Head.OPAQUE, (event,), "the complement of an event")
+
+
+def _with_parities(formulas: list[Formula]) -> list[Formula]:
+    """A letter that is never applied to anything is even or odd as an integer is."""
+    functions = {letter_of(node) for node in nodes(formulas) if node.head in (Head.APPLY, Head.PRIME)}
+    result = formulas[:1]
+    for fact in formulas[1:]:
+        is_parity = fact.head is Head.PROPERTY and fact.name in ("even", "odd")
+        if is_parity and fact.symbols.isdisjoint({*functions, "f", "g"}):
+            for subject in fact.args:
+                result.append(Formula(Head.MEMBER, (subject, Formula(Head.NUMBER_SET, name="Z"))))
+                remainder = call("mod", subject, TWO)
+                result.append(relation(remainder, "<", ONE) if fact.name == "even" else relation(remainder, ">", ZERO))
+        else:
+            result.append(fact)
+    return result
+
+
+def _with_arguments(formulas: list[Formula]) -> list[Formula]:
+    """F' = f holds at every argument, and defines f, which leaves F free to be any function."""
+    functions = {letter_of(node) for node in nodes(formulas) if node.head is Head.APPLY and len(node.args) == 2}
+    defined = {fact.args[0].args[0] for fact in formulas[1:] if is_equation(fact) and fact.args[0].head is Head.APPLY}
+    variable = fresh_symbol("x", symbols_of(formulas))
+
+    def applied(node: Formula) -> Formula | None:
+        return Formula(Head.APPLY, (node, variable)) if letter_of(node) else None
+
+    def spelt_out(fact: Formula) -> Formula:
+        if not is_equation(fact) or not fact.has(Head.PRIME):
+            return fact
+        if all(side.head in (Head.SYMBOL, Head.PRIME) for side in fact.args) and fact.symbols <= functions:
+            fact = rewrite(fact, applied)
+        left, right = fact.args
+        is_primitive = left.head is right.head is Head.APPLY and left.args[0].head is Head.PRIME
+        is_free = is_primitive and right.args[0].head is Head.SYMBOL and right.args[0] not in defined
+        return fact.with_args(right, left) if is_free and letter_of(left) != letter_of(right) else fact
+
+    return [formulas[0], *map(spelt_out, formulas[1:])]
+
+
+def _sifted(node: Formula) -> Formula:
+    """An integral or a sum of g(t) δ(t - a) is g(a), if a lies in the range, whose ends count."""
+    if node.head not in (Head.INTEGRAL, Head.SUM) or Head.UNSTATED in (bound.head for bound in node.args):
+        return node
+    body, variable, lower, upper = node.args
+    factors = list(_flat(body))
+    spikes = [factor for factor in factors if DELTA.name in factor.symbols]
+    if len(spikes) != 1 or spikes[0].args[:-1] != (DELTA,) or spikes[0].head is not Head.APPLY:
+        return node
+    argument = spikes[0].args[1]
+    terms = argument.args if argument.head is Head.ADD else (argument,)
+    moving = [term for term in terms if variable.name in term.symbols]
+    if moving not in ([variable], [negate(variable)]):
+        return node
+    rest = add(*(term for term in terms if term not in moving))
+    place = negate(rest) if moving == [variable] else rest
+    value = multiply(*(factor for factor in factors if factor is not spikes[0])).substitute({variable.name: place})
+    ends = [relation(a, "<=", b) for a, b in ((lower, place), (place, upper)) if not (is_infinite(a) or is_infinite(b))]
+    return Formula(Head.CASES, (value, Formula(Head.AND, tuple(ends)), ZERO, Formula(Head.AND))) if ends else value
+
+
+def _flat(product: Formula) -> tuple[Formula, ...]:
+    return tuple(part for arg in product.args for part in _flat(arg)) if product.head is Head.MULTIPLY else (product,)
+
+
+def _with_partial_derivatives(formulas: list[Formula]) -> list[Formula]:
+    """Where u is given as a function of several variables, u_{xt} is its derivative by two of them."""
+    matches = list(filter(None, map(_SUBSCRIPTED.fullmatch, sorted(symbols_of(formulas)))))
+    fields = dict(filter(None, map(_field, formulas[1:]))) if matches else {}
+    for match in matches:
+        variables = list(map(symbol, re.findall(r"\\[a-z]+|[a-z]", match[2] or match[3])))
+        if (field := fields.get(match[1])) and set(variables) <= set(field[1]):
+            formulas = [rewrite(formula, _as_derivative(symbol(match[0]), *field, variables)) for formula in formulas]
+    return formulas
+
+
+def _field(fact: Formula) -> tuple[str, tuple[Formula, tuple[Formula, ...]]] | None:
+    """The letter that the fact makes a function of several variables, with its general value and those variables."""
+    if not is_equation(fact):
+        return None
+    left, right = fact.args
+    value = right if right.head is Head.APPLY and right.args[0] == left else left
+    if value.head is Head.APPLY and len(value.args) > 2 and all(arg.head is Head.SYMBOL for arg in value.args):
+        return value.args[0].name, (value, value.args[1:])
+    variables = {node for node in bare_nodes(right) if node.head is Head.SYMBOL and node.name in "xyzt"}
+    if left.head is Head.SYMBOL and left.name in _FIELDS and len(variables) > 1:
+        return left.name, (left, tuple(variables))
+    return None
+
+
+def _as_derivative(
+    name: Formula, value: Formula, parameters: tuple[Formula, ...], variables: list[Formula]
+) -> Callable[[Formula], Formula | None]:
+    slope = value
+    for variable in variables:
+        slope = Formula(Head.DERIVATIVE, (slope, variable, ONE), "partial")
+
+    def rule(node: Formula) -> Formula | None:
+        if node.head is not Head.APPLY or node.args[0] != name:
+            return slope if node == name else None
+        if value.head is not Head.APPLY or len(node.args) != len(value.args):
+            return Formula(Head.OPAQUE, node.args, "a derivative whose arguments are not known")
+        pairs = zip(parameters, node.args[1:], strict=True)
+        return slope.substitute({parameter.name: place for parameter, place in pairs if parameter != place})
+
+    return rule
