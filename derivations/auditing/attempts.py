@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from derivations.auditing.names import RANDOM, is_name, size
 from derivations.auditing.question import Question
@@ -22,15 +23,15 @@ class Attempt:
     bare: bool = False  # without the conditions that the document gave
     reduction: str = ""  # "termwise" or "abstract"
 
-    @property
+    @cached_property
     def claim(self) -> Claim | None:
         claim = self.question.claim(self.equations, self.loose)
         if self.bare:
             claim = Claim(claim.statement, self.equations)
         if self.reduction == "termwise":
             simpler = termwise(claim)
-            return simpler and (abstracted(simpler, hard=True) or simpler)
-        return abstracted(claim, hard=True) if self.reduction else claim
+            return simpler and (abstracted(simpler) or simpler)
+        return abstracted(claim) if self.reduction else claim
 
 
 def attempts(question: Question) -> Iterator[Attempt]:

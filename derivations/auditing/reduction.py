@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from derivations.checking.structure import is_infinite, rewrite, whole_number
 from derivations.claim import Claim
-from derivations.formula.tree import Formula, Head, multiply, number, relation, symbol
+from derivations.formula.tree import Formula, Head, number, relation, symbol
 
 _STAND_IN = r"\mathrm{term}_"
 _LINEAR = (Head.INTEGRAL, Head.ANTIDERIVATIVE, Head.REGION_INTEGRAL, Head.SUM, Head.LIMIT)
@@ -14,8 +14,19 @@ _VALUELESS = (Head.OPAQUE, Head.PROBABILITY)
 _HARD = (*_VALUELESS, *_LINEAR, Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE, Head.DENSITY, Head.PRODUCT)
 
 
-def has_stand_ins(formula: Formula) -> bool:
-    return any(name.startswith(_STAND_IN) for name in formula.symbols)
+def restored(formula: Formula, statement: Formula) -> Formula | None:
+    """A part of a reduced claim with the step's own terms back in, if each stand-in has one."""
+    originals = {node.span: node for node in reversed(list(statement.walk())) if node.head in _HARD and node.span}
+
+    def original(node: Formula) -> Formula | None:
+        return originals.get(node.span) if node.span and _is_stand_in(node.args[0] if node.args else node) else None
+
+    whole = rewrite(formula, original)
+    return None if any(map(_is_stand_in, whole.walk())) else whole
+
+
+def _is_stand_in(node: Formula) -> bool:
+    return node.head is Head.SYMBOL and node.name.startswith(_STAND_IN)
 
 
 def termwise(claim: Claim) -> Claim | None:
@@ -30,7 +41,8 @@ def termwise(claim: Claim) -> Claim | None:
         if len(differing) != 1 or differing[0][0].head in (Head.RELATION, Head.AND, Head.TUPLE, Head.MEMBER):
             break
         left, right = differing[0]
-    sides = [_Opened(side) for side in (left, right)]
+    markers: dict[object, Formula] = {}
+    sides = [_Opened(side, markers) for side in (left, right)]
     if sides[0].operators and sides[0].operators.keys() == sides[1].operators.keys():
         bound = {name for side in sides for name in side.variables}
         if bound.isdisjoint(name for side in sides for name in side.outside):
@@ -42,7 +54,8 @@ def termwise(claim: Claim) -> Claim | None:
 class _Opened:
     """A side in which each linear operator is replaced by its body times a symbol that stands for the operator."""
 
-    def __init__(self, side: Formula) -> None:
+    def __init__(self, side: Formula, markers: dict[object, Formula]) -> None:
+        self._markers = markers
         self.operators: dict[tuple[Formula, ...], Formula] = {}
         self.variables: set[str] = set()
         self.outside: set[str] = set()  # symbols outside every operator, or in its bounds
@@ -55,8 +68,9 @@ class _Opened:
             self.variables |= variables
             self.outside |= set().union(*(arg.symbols for arg in rest)) - variables - bound
             self.operators[(symbol(node.head + node.name), *rest)] = node
-            marker = symbol(f"{_STAND_IN}{{{node.head.name}{node.name}{rest!r}{sorted(bound)}}}")
-            return multiply(marker, self._open(body, bound | variables))
+            fresh = symbol(f"{_STAND_IN}{{{node.head}{len(self._markers) + 1}}}")
+            marker = self._markers.setdefault((node.head, node.name, *rest, bound), fresh)
+            return Formula(Head.MULTIPLY, (marker, self._open(body, bound | variables)), span=node.span)
         carriers = [k for k, arg in enumerate(node.args) if arg.has(*_LINEAR)]
         if node.head in (Head.ADD, Head.NEGATE):
             return node.with_args(*(self._open(arg, bound) for arg in node.args))
@@ -83,10 +97,12 @@ class _Opened:
                     yield from () if last is None else (relation(variable, "<", upper),)
 
 
-def abstracted(claim: Claim, hard: bool = False) -> Claim | None:
-    """Put a symbol for each term that has no value for us; with `hard`, also for each costly one that both sides share."""
+def abstracted(claim: Claim) -> Claim | None:
+    """Put a symbol for each term that has no value for us, and for each costly one that both sides share."""
     left, right = claim.statement.args
-    shared = {node for node in left.walk() if node.head in _HARD} & set(right.walk()) if hard else set()
+    if not claim.statement.has(*_HARD):
+        return None
+    shared = {node for node in left.walk() if node.head in _HARD} & set(right.walk())
     bound = {variable.name for node in claim.statement.walk() for variable in node.bound}
     varied = {
         node.args[1].name for node in claim.statement.walk() if node.head in (Head.DERIVATIVE, Head.ANTIDERIVATIVE)
@@ -94,11 +110,13 @@ def abstracted(claim: Claim, hard: bool = False) -> Claim | None:
     names: dict[Formula, Formula] = {}
 
     def stand_in(node: Formula) -> Formula | None:
-        if node.head not in _VALUELESS and not (node.head in _HARD and node in shared):
+        if node.head not in _VALUELESS and node not in shared:
             return None
         name = names.setdefault(node, symbol(f"{_STAND_IN}{{{len(names) + 1}}}"))
         arguments = sorted(node.symbols & (bound | varied))
-        return Formula(Head.APPLY, (name, *map(symbol, arguments))) if arguments else name
+        if arguments:
+            return Formula(Head.APPLY, (name, *map(symbol, arguments)), span=node.span)
+        return Formula(Head.SYMBOL, name=name.name, span=node.span)
 
     statement = rewrite(claim.statement, stand_in)
     return Claim(statement, claim.assuming) if names else None

@@ -1,6 +1,6 @@
 """The search for repairs: edits in order of likelihood, each screened at a point or two and then judged afresh."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -48,12 +48,12 @@ class Repair:
 
 
 def find_repairs(
-    claim: Claim, effort: Effort = Effort.CHEAP, *, one_token: bool = False, relations: bool = False
+    claim: Claim, effort: Effort = Effort.CHEAP, *, one_token: bool = False, relations: bool = False, kinds: Container[str] = ()
 ) -> Iterator[Repair]:
     """Repairs of a false relation, best first, and the right side's before the left's.
 
     With `one_token`, only strong repairs of one sign, digit, letter or function name, a factor 2 or a square.
-    With `relations`, an inequality may first be reversed or made non-strict.
+    With `relations`, an inequality may first be reversed or made non-strict. `kinds`, if any, are the only ones tried.
     """
     statement = claim.statement
     if statement.head is not Head.RELATION:
@@ -65,14 +65,15 @@ def find_repairs(
             description = "allow equality" if name[0] == statement.name[0] else "reverse the inequality"
             yield Repair(1, statement.args[1], statement, new, "relation", description, False, judgement)
     with suppress(NoValue):
-        yield from _side_repairs(claim, effort, one_token)
+        yield from _side_repairs(claim, effort, one_token, kinds)
 
 
-def _side_repairs(claim: Claim, effort: Effort, one_token: bool) -> Iterator[Repair]:
+def _side_repairs(claim: Claim, effort: Effort, one_token: bool, kinds: Container[str]) -> Iterator[Repair]:
     statement = claim.statement
     screen = None if statement.has(Head.DOTS, Head.ORDER) else Screen(claim)
     found, rejected = set(), 0
-    for side, edit in _affordable(statement, _ranked(claim, screen, one_token), screen):
+    edits = [(side, edit) for side, edit in _ranked(claim, screen, one_token) if not kinds or edit.kind in kinds]
+    for side, edit in _affordable(statement, edits, screen):
         if screen and screen.is_tired and _is_under_analysis(edit):
             continue
         formula = edit.site.replaced(edit.new)
