@@ -38,12 +38,12 @@ def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterato
         yield Sign.LATER_LINK
     if says(f"{lead_in} {chain.words.lower()}§{after[:16]}", Cue.EQUATION) or chain.system or in_exercise:
         yield Sign.EQUATION
-    if chain.links[link].remark:
+    elif chain.links[link].remark:
         yield Sign.REMARK
-    if says(around, Cue.CONSTRAINT):
-        yield Sign.CONSTRAINT
-    if says(around, Cue.APPROXIMATION):
+    elif says(around, Cue.APPROXIMATION):
         yield Sign.APPROXIMATION
+    elif says(around, Cue.CONSTRAINT):
+        yield Sign.CONSTRAINT
     if says(around, Cue.OTHER_SYSTEM):
         yield Sign.OTHER_SYSTEM
     elif any(scope.other_system or scope.foreign & claimed.symbols for scope in statement.scopes):
@@ -57,9 +57,14 @@ def decide(failed: Judgement, signs: frozenset[Sign], has_repair: bool) -> Judge
     weight = weight_of(signs)
     against = sorted((sign for sign in signs if sign.weight < 0), key=lambda sign: (sign.weight, sign.name))
     doubt = against[0].words if against else "nothing shows that it is meant as an identity"
-    if weight >= ACCUSE and not signs & {Sign.TERMWISE, Sign.UNEXAMINED}:
+    mended = bool(signs & {Sign.SLIP, Sign.EDIT})
+    if (
+        weight >= ACCUSE
+        and not signs & {Sign.LOOSE_PREMISE, Sign.UNEXAMINED}
+        and (mended or Sign.TERMWISE not in signs)
+    ):
         return failed
-    if has_repair and weight >= (ASK if signs & {Sign.SLIP, Sign.EDIT} else ACCUSE - 1):
+    if has_repair and weight >= (ASK if mended else ACCUSE - 1):
         return replace(failed, verdict=Verdict.DOUBTED, reason=f"it fails as written, but {doubt}", rule="doubted-step")
     if weight <= 0 and signs & {Sign.OTHER_SYMBOLS, Sign.EQUATION, Sign.RESTATED, Sign.CONSTANT_SIDE, Sign.INEQUALITY}:
         return Judgement(Verdict.STATED, f"not an identity: {doubt}")

@@ -80,7 +80,6 @@ def _gives_a_value(question: Question) -> bool:
         and not right.symbols
         and size(right) <= 4
         and not question.has_neighbours
-        and not question.standing
     )
 
 

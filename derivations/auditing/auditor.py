@@ -127,7 +127,8 @@ class Auditor:
             fact.used = True
         if ruling.weight >= ACCUSE:
             for fact in self.outline.memory.given_by(position):
-                fact.tainted |= fact.link >= ruling.link
+                is_detour = Sign.WEDGED in (ruling.signs or ())
+                fact.tainted |= fact.link == ruling.link or (fact.link > ruling.link and not is_detour)
 
     def _link(self, statement: Statement, link: int) -> Ruling:
         reading, sign = statement.readings[link], statement.chain.links[link]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from derivations.auditing.question import Question
 from derivations.auditing.statements import read_together
 from derivations.checking.indices import index_fault
-from derivations.formula.tree import Head
+from derivations.formula.tree import Formula, Head
 from derivations.reading.context import Interpretation
 from derivations.verdict import Fault
 
@@ -16,6 +16,8 @@ def misplaced_index(question: Question, indices: frozenset[str]) -> Fault | None
     """`indices` are the letters that the document sums over, gives a range, or writes beside such a letter."""
     if not question.statement.has(Head.INDEXED, Head.SUM, Head.PRODUCT):
         return None
+    if fault := _sum_over_the_wrong_letter(question.statement):
+        return fault
     # A superscript in brackets numbers copies, and b_{2k} = a_n may pick out terms of one sequence.
     labelled = any("^{(" in name for name in question.statement.symbols)
     fault = index_fault(question.claim(), indices)
@@ -30,3 +32,15 @@ def misplaced_index(question: Question, indices: frozenset[str]) -> Fault | None
         return None
     fault = index_fault(replace(question, reading=reading).claim(), indices | _CUSTOMARY)
     return fault if fault and fault.rule == "unused-index" else None
+
+
+def _sum_over_the_wrong_letter(statement: Formula) -> Fault | None:
+    """Σ_x p(y), where y is summed over elsewhere on the same side and has no meaning outside."""
+    for side, other in (statement.args, statement.args[::-1]):
+        sums = [node for node in side.walk() if node.head is Head.SUM]
+        escaped = ({total.args[1].name for total in sums} & side.symbols) - other.symbols
+        for body, index, *bounds in (total.args for total in sums):
+            stray = (escaped & body.symbols).difference(*(bound.symbols for bound in bounds))
+            if stray and index.name not in body.symbols:
+                return Fault("unused-index", f"the sum runs over ${index.name}$, but its term has ${min(stray)}$")
+    return None

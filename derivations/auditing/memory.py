@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import attrgetter
 
 from derivations.auditing.names import defined_symbol, subject
@@ -43,6 +44,14 @@ class Fact:
     conditional: bool = False  # the words make it an equation to solve, or one case of several
     used: bool = False  # it has confirmed a step
     tainted: bool = False  # it rests on a step that we found wrong
+
+    @cached_property
+    def is_value(self) -> bool:
+        """x = 0 and f(L) = 0 give a value for the moment, and do not define."""
+        name, value = self.formula.args
+        arguments = {arg.name for arg in name.args[1:]} if defined_symbol(name) else set()
+        is_plain = bool(defined_symbol(name)) or name.head is Head.INDEXED
+        return is_plain and not value.has(Head.MATRIX) and (not value.symbols or not arguments <= value.symbols)
 
     def holds_at(self, position: int) -> bool:
         return self.scope.end is None or position < self.scope.end

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from derivations.auditing.accusation import signs_of_place
 from derivations.auditing.memory import Fact, Memory, key_of
-from derivations.auditing.names import defined_symbol, is_name
+from derivations.auditing.names import is_name
 from derivations.auditing.outcome import Sign
 from derivations.auditing.premises import premises_for
 from derivations.auditing.question import Question
@@ -35,10 +35,15 @@ def pose(statement: Statement, first: int, last: int, memory: Memory) -> Posed |
     claimed = relation(reading.formulas[0], sign, reading.formulas[1])
     cited = memory.cited(label for link in chain.links[first:last] for label in link.citations)
     likely, others = premises_for(claimed, position, memory, cited)
-    premises = [*likely, *others]
     antecedents = _antecedents(statement, claimed, memory) if first == 0 else []
+    if antecedents and antecedents[0].offset == statement.mathematics.start:
+        # A row follows from the row above. The result that both lead up to, stated beforehand, is no evidence.
+        likely, others = ([facts for facts in sets if not _restates(facts, claimed)] for sets in (likely, others))
+        antecedents = [f for f in antecedents if f.offset == statement.mathematics.start]
+    premises = [*likely, *others]
     equations = [*antecedents, *(fact for facts in premises for fact in facts)]
     conditions = memory.conditions_on(claimed.symbols.union(*(fact.formula.symbols for fact in equations)), position)
+    invoked = (*cited, *(antecedents[:1] if chain.connective else ()))
     question = Question(
         sign,
         (chain.sides[first], chain.sides[last]),
@@ -53,10 +58,15 @@ def pose(statement: Statement, first: int, last: int, memory: Memory) -> Posed |
         premises=tuple(tuple(fact.formula for fact in facts) for facts in premises),
         likely=len(likely),
         antecedents=tuple(fact.formula for fact in antecedents),
+        stale=frozenset(f.formula for f in equations if f not in invoked and _is_stale(f, claimed, position)),
         standing=tuple(_standing(statement, equations, cited, antecedents[:1], memory).items()),
     )
     behind = {fact.formula: fact for fact in sorted((*equations, *conditions), key=lambda fact: fact.position)}
     return Posed(question, tuple(behind[formula] for formula in question.facts))
+
+
+def _restates(facts: tuple[Fact, ...], claimed: Formula) -> bool:
+    return len(claimed.symbols) > 2 and any(fact.formula.symbols == claimed.symbols for fact in facts)
 
 
 def _standing(
@@ -73,6 +83,8 @@ def _standing(
             found[fact.formula] = frozenset({Sign.DEFINED} if fact.declared else ())
         elif fact in antecedents and statement.mathematics.display and fact.position == statement.position - 1:
             found[fact.formula] = frozenset()
+        elif statement.mathematics.display and fact.holds_at(statement.position) and not fact.is_value:
+            found[fact.formula] = frozenset({Sign.LOOSE_PREMISE})
     return found
 
 
@@ -87,11 +99,20 @@ def _is_current_definition(fact: Fact, statement: Statement, memory: Memory) -> 
         return statement.sentence.formulas[-1].end >= fact.offset
     if memory.equations_for(key_of(fact.formula), statement.position)[0].position != fact.position:
         return False
-    # x = 0 and f(L) = 0 are values for the moment, and not definitions.
-    arguments = {arg.name for arg in name.args[1:]} if defined_symbol(name) else set()
-    if not value.symbols or not arguments <= value.symbols:
+    if fact.is_value:
         return fact.declared and distance <= 2
     return distance <= (_NEAR if fact.declared or fact.used else 3)
+
+
+def _is_stale(fact: Fact, claimed: Formula, position: int) -> bool:
+    """Whether it may well have ceased to apply. A value holds on only where the step visibly puts it in."""
+    distance = abs(position - fact.position)
+    if fact.certain or not fact.holds_at(position):
+        return not fact.certain
+    left, right = claimed.args
+    key = key_of(fact.formula)
+    is_put_in = (key in left.symbols) != (key in right.symbols) or isinstance(key, Formula)
+    return fact.is_value and distance > (_NEAR if is_put_in else 2 * fact.declared)
 
 
 def _is_loose(condition: Fact, position: int) -> bool:
@@ -110,7 +131,11 @@ def _antecedents(statement: Statement, claimed: Formula, memory: Memory) -> list
         alike = len(symbols & claimed.symbols) >= max(len(symbols | claimed.symbols) - 1, 1)
         repeats = set(fact.formula.args) == set(claimed.args)
         redefines = fact.formula.args[0] == claimed.args[0] and is_name(claimed.args[0])
-        if not repeats and (arrow or (alike and not redefines)) and fact.holds_at(statement.position):
+        if (
+            not repeats
+            and (arrow or (alike and not redefines and not fact.is_value))
+            and fact.holds_at(statement.position)
+        ):
             found.append(fact)
         if len(found) == 2 or statement.position - fact.position > 4:
             break

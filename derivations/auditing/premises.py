@@ -11,6 +11,7 @@ from derivations.formula.tree import Formula, Head, number
 Premises = tuple[Fact, ...]
 
 _CLOSE = 1  # symbols that may be left on one side only
+_FAR = 160  # statements, beyond which only what was declared is remembered
 _DEPTH = 5  # definitions in a set
 _VERSIONS = 3  # of one symbol's definition
 _LEAVES = (Head.SYMBOL, Head.NUMBER, Head.CONSTANT)
@@ -38,10 +39,20 @@ class _Search:
 
     def versions(self, key: str | Formula) -> list[Fact]:
         if key not in self._known:
-            facts = [fact for fact in self.memory.equations_for(key, self.position) if self.is_new(fact)]
+            facts = [
+                fact
+                for fact in self.memory.equations_for(key, self.position)
+                if self.is_new(fact) and self.is_near(fact)
+            ]
             usable = [fact for fact in facts if not isinstance(key, str) or key not in fact.formula.args[1].symbols]
             self._known[key] = usable[:_VERSIONS]
         return self._known[key]
+
+    def is_near(self, fact: Fact) -> bool:
+        if fact.declared and fact.formula.args[1] != number(0):
+            return True
+        lasting = fact.holds_at(self.position) and not fact.is_value
+        return self.position - fact.position <= (_FAR if lasting else _FAR // 8)
 
     def is_new(self, fact: Fact) -> bool:
         """A statement is no evidence for its own repetition."""

@@ -34,6 +34,7 @@ class Question:
     premises: tuple[tuple[Formula, ...], ...] = ()  # sets of earlier equations
     likely: int = 0  # how many of them, from the first, are always worth trying
     antecedents: tuple[Formula, ...] = ()  # the equation that this one may be a rearrangement of
+    stale: frozenset[Formula] = frozenset()  # equations that may excuse the step, but not confirm it
     standing: tuple[tuple[Formula, frozenset[Sign]], ...] = ()  # the equations firm enough to accuse by, and why
 
     @cached_property
@@ -54,8 +55,9 @@ class Question:
         letters = [sorted(name for name in group if name.strip("\\")[:1] in mentioned) for group in self._letters]
         firm = [condition not in self.loose for condition in self.conditions]
         weights = [(formula, weight_of(signs)) for formula, signs in self.standing]
+        stale = [fact in self.stale for fact in self.facts]
         place = sorted(sign.name for sign in self.signs), self.has_neighbours
-        facts = self.conditions, firm, self.premises, self.likely, self.antecedents, weights
+        facts = self.conditions, firm, self.premises, self.likely, self.antecedents, weights, stale
         parts = typed, self.statement, letters, place, facts
         return hashlib.blake2b(ascii(parts).encode(), digest_size=16).digest()
 

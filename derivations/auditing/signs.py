@@ -10,13 +10,14 @@ from derivations.checking.repairs import Repair
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head
 
-_OPERATORS = (
+OPERATORS = (
     *(Head.DERIVATIVE, Head.ANTIDERIVATIVE, Head.INTEGRAL, Head.REGION_INTEGRAL),
     *(Head.SUM, Head.PRODUCT, Head.LIMIT, Head.BRACKET, Head.AT),
 )
 _ACCENTS = (r"\bar", r"\overline", r"\hat", r"\tilde", r"\widehat", r"\widetilde")
-_SLIPS = ("sign", "digit")
-_SHORT, _LONG, _VERY_LONG = 7, 16, 30  # nodes in both sides
+_MATRIX_CALLS = ("transpose", "norm", "inner", "trace", "det")
+SLIPS = ("sign", "digit")
+_SHORT, _LONG, _VERY_LONG = 7, 14, 28  # nodes in both sides
 
 
 def _dependence(claim: Claim) -> tuple[frozenset[str], frozenset[str]]:
@@ -42,18 +43,25 @@ def mismatch(claim: Claim) -> int:
     if apart and any(fact.head is Head.DISTRIBUTED for fact in claim.assuming):
         left, right = _dependence(claim)
         apart = left ^ right
+    if apart and any(node.name in _MATRIX_CALLS for node in unfolded.statement.walk()):
+        sums = (node for node in unfolded.statement.walk() if node.head is Head.SUM)
+        apart -= {total.args[3].name for total in sums}  # the length of a vector is there unwritten
     return len(apart - {"C", "c"} if claim.statement.has(Head.ANTIDERIVATIVE) else apart)
 
 
 def signs_of(attempt: Attempt, claim: Claim) -> frozenset[Sign]:
     standing = dict(attempt.question.standing)
     shared = [standing[equation] for equation in attempt.equations if equation in standing]
-    return attempt.question.signs.union(_signs(attempt, claim), frozenset.intersection(*shared) if shared else ())
+    loose = {Sign.LOOSE_PREMISE}.intersection(frozenset[Sign]().union(*shared))
+    return attempt.question.signs.union(
+        _signs(attempt, claim), loose, frozenset.intersection(*shared) if shared else ()
+    )
 
 
 def still_to_come(attempt: Attempt) -> int:
     """The weight that the neighbouring steps are likely to add at most."""
-    rearranges = any(equation in attempt.question.antecedents for equation in attempt.equations)
+    standing = dict(attempt.question.standing)
+    rearranges = any(e in attempt.question.antecedents and standing.get(e) == frozenset() for e in attempt.equations)
     return max(Sign.DEDUCED.weight * rearranges, 2 * attempt.question.has_neighbours)
 
 
@@ -64,7 +72,9 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
     has_law = any(fact.head is Head.DISTRIBUTED for fact in claim.assuming)
     unknown = unfolded.has(Head.APPLY, Head.PRIME) or (unfolded.has(*RANDOM) and not has_law)
     restated = is_name(left) and any(_same_name(left, equation.args[0]) for equation in attempt.equations)
-    if mismatch(claim):
+    if _lets_a_dummy_escape(written) and not unknown and not attempt.equations:
+        yield Sign.ESCAPED
+    elif mismatch(claim):
         yield Sign.OTHER_SYMBOLS
         if not deduced and not (left.symbols and right.symbols):
             yield Sign.CONSTANT_SIDE
@@ -74,7 +84,7 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
         yield Sign.ARITHMETIC
     elif _is_worked_out(left, attempt) and not unknown and not unfolded.has(Head.INDEXED):
         yield Sign.WORKED_OUT
-    elif left.has(*_OPERATORS) and not deduced:
+    elif left.has(*OPERATORS) and not deduced:
         yield Sign.TRANSFORMED
     if unknown and not deduced:
         yield Sign.UNKNOWN_FUNCTION
@@ -88,6 +98,12 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
         yield Sign.INEQUALITY
 
 
+def _lets_a_dummy_escape(statement: Formula) -> bool:
+    """Whether the result of a definite integral still has the variable that was integrated over."""
+    left, right = statement.args
+    return left.head is Head.INTEGRAL and left.symbols ^ right.symbols == {left.args[1].name} - left.symbols != set()
+
+
 def _same_name(first: Formula, second: Formula) -> bool:
     return first == second or (defined_symbol(first) is not None and defined_symbol(first) == defined_symbol(second))
 
@@ -96,7 +112,7 @@ def _is_worked_out(side: Formula, attempt: Attempt) -> bool:
     if side.head in RANDOM:
         return side.head is not Head.PROBABILITY and not attempt.equations
     if not is_name(side):
-        return side.has(*_OPERATORS)
+        return side.has(*OPERATORS)
     # g(2) or g'(x), of a function that was defined as one. y' = … after y = … is more often an equation for y.
     functions = {equation.args[0].args[0].name for equation in attempt.equations if equation.args[0].head is Head.APPLY}
     return not functions.isdisjoint(side.symbols)
@@ -115,7 +131,15 @@ def repair_signs(repair: Repair, attempt: Attempt) -> frozenset[Sign]:
     # An edit that only makes the step say a = a, or repeat its premise, would mend any equation of that shape.
     if len(forms) == 1 or copies or repair.weak or size(repair.new) - size(repair.old) > 3:
         return frozenset({Sign.WEAK_EDIT})
-    return signs_of_repair(attempt, Sign.SLIP if repair.kind in _SLIPS else Sign.EDIT)
+    if attempt.reduction == "termwise" and repair.kind == "sign" and _may_be_symmetry(repair, attempt):
+        return frozenset({Sign.WEAK_EDIT})
+    return signs_of_repair(attempt, Sign.SLIP if repair.kind in SLIPS else Sign.EDIT)
+
+
+def _may_be_symmetry(repair: Repair, attempt: Attempt) -> bool:
+    """x for -x under an integral sign may leave the integral as it was."""
+    dummies = {variable for node in attempt.question.statement.walk() for variable in node.bound}
+    return not dummies.isdisjoint((repair.old, repair.new))
 
 
 def signs_of_repair(attempt: Attempt, kind: Sign) -> frozenset[Sign]:
