@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derivations.auditing.names import RANDOM, is_name, size
+from derivations.auditing.names import OPERATORS, RANDOM, is_name, size
 from derivations.auditing.question import Question
 from derivations.auditing.reduction import abstracted, termwise
 from derivations.claim import Claim
@@ -41,6 +41,8 @@ def attempts(question: Question) -> Iterator[Attempt]:
     plain = not is_definition(question) and _may_be_identity(question)
     if plain:
         yield from _reduced(Attempt(question))
+    if question.relation != "=" and question.statement.has(*OPERATORS):
+        return  # such a bound seldom rests on one equation, and each try is slow
     sets = [*((antecedent,) for antecedent in question.antecedents), *question.premises[: question.likely]]
     if means := _sample_means(question.statement):
         sets += [means, *((*means, antecedent) for antecedent in question.antecedents[:1])]

@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
 from derivations.auditing.excuses import has_branches, may_be_rounded, positive, unspoken_condition
+from derivations.auditing.names import OPERATORS
 from derivations.auditing.outcome import ACCUSE, ASK, Outcome, Sign, weight_of
 from derivations.auditing.question import Question
 from derivations.auditing.reduction import restored
@@ -24,7 +25,7 @@ from derivations.checking.repairs import Repair, find_repairs
 from derivations.checking.structure import rewrite
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
-from derivations.formula.tree import Formula
+from derivations.formula.tree import Formula, Head
 from derivations.verdict import Judgement, Reading, Verdict
 
 _EXAMINED = 2  # failed attempts of one step in which to look for a repair
@@ -70,7 +71,7 @@ class Inquiry:
             claim = attempt.claim
             if claim is None or claim in self._judged:
                 continue
-            judgement = self._judged[claim] = judge(claim, self.effort)
+            judgement = self._judged[claim] = judge(claim, self._effort_for(attempt, claim))
             if judgement.verdict is Verdict.REFUTED:
                 self._failures.append(_Failure(attempt, claim, judgement))
             elif not judgement.verdict.confirms:
@@ -81,6 +82,12 @@ class Inquiry:
             else:
                 excuse = excuse or self._outcome(attempt, claim, _STALE)
         return excuse
+
+    def _effort_for(self, attempt: Attempt, claim: Claim) -> Effort:
+        """An integral over a region is beyond the quick allowance, but rare enough to be given the full one."""
+        regions = (node.args[1] for node in claim.statement.walk() if node.head is Head.REGION_INTEGRAL)
+        is_explicit = any(region.has(Head.RELATION) for region in regions) and not claim.statement.has(Head.APPLY)
+        return Effort.FULL if is_explicit and not mismatch(attempt, claim) else self.effort
 
     def _worth_examining(self) -> Iterator[_Failure]:
         """The failures in which the sides are most alike, and the premises most surely in the author's mind."""
@@ -98,7 +105,7 @@ class Inquiry:
             # Another reading comes first only if it explains a letter, as j for the imaginary unit does.
             explains = attempt.question.statement.symbols < self.question.statement.symbols
             reading = 0 if attempt.question is self.question else -1 if explains else 1
-            return mismatch(failure.claim), loose, reading, len(attempt.equations)
+            return mismatch(attempt, failure.claim), loose, reading, len(attempt.equations)
 
         ranked = sorted(((rank(failure), failure) for failure in best.values()), key=itemgetter(0))
         for (apart, *_), failure in ranked[:_EXAMINED]:
@@ -132,9 +139,9 @@ class Inquiry:
     def _repair(self, attempt: Attempt, claim: Claim, weight: int) -> Repair | None:
         """The search is as wide as could still lead to a finding. Terms are compared first, which spares quadrature."""
         by_slip, by_edit = (weight + weight_of(signs_of_repair(attempt, kind)) for kind in (Sign.SLIP, Sign.EDIT))
-        if by_slip < ASK:
+        if by_slip < ASK or (claim.statement.name != "=" and by_slip < ACCUSE):
             return None
-        wide, kinds = by_edit >= ACCUSE, () if by_edit > ASK else SLIPS
+        wide, kinds = by_edit > ACCUSE, () if by_edit > ASK else SLIPS
         simpler = replace(attempt, reduction="termwise").claim if claim.statement.name == "=" else None
         for candidate in dict.fromkeys(filter(None, (simpler, claim if wide or not simpler else None))):
             found = next(find_repairs(candidate, Effort.NUMERIC, one_token=not wide, kinds=kinds), None)

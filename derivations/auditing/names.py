@@ -2,6 +2,10 @@
 
 from derivations.formula.tree import Formula, Head
 
+OPERATORS = (
+    *(Head.DERIVATIVE, Head.ANTIDERIVATIVE, Head.INTEGRAL, Head.REGION_INTEGRAL),
+    *(Head.SUM, Head.PRODUCT, Head.LIMIT, Head.BRACKET, Head.AT),
+)
 RANDOM = (Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE, Head.PROBABILITY)
 
 

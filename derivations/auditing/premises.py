@@ -51,6 +51,9 @@ class _Search:
     def is_near(self, fact: Fact) -> bool:
         if fact.declared and fact.formula.args[1] != number(0):
             return True
+        left, right = self.statement.args
+        if fact.is_value and not fact.certain and key_of(fact.formula) in left.symbols & right.symbols:
+            return False  # the step has visibly not put it in
         lasting = fact.holds_at(self.position) and not fact.is_value
         return self.position - fact.position <= (_FAR if lasting else _FAR // 8)
 

@@ -3,17 +3,13 @@
 from collections.abc import Iterator
 
 from derivations.auditing.attempts import Attempt
-from derivations.auditing.names import RANDOM, defined_symbol, is_name, size
+from derivations.auditing.names import OPERATORS, RANDOM, defined_symbol, is_name, size
 from derivations.auditing.outcome import Sign
 from derivations.checking import depends_on, unfold
 from derivations.checking.repairs import Repair
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head
 
-OPERATORS = (
-    *(Head.DERIVATIVE, Head.ANTIDERIVATIVE, Head.INTEGRAL, Head.REGION_INTEGRAL),
-    *(Head.SUM, Head.PRODUCT, Head.LIMIT, Head.BRACKET, Head.AT),
-)
 _ACCENTS = (r"\bar", r"\overline", r"\hat", r"\tilde", r"\widehat", r"\widetilde")
 _MATRIX_CALLS = ("transpose", "norm", "inner", "trace", "det")
 SLIPS = ("sign", "digit")
@@ -33,8 +29,10 @@ def _dependence(claim: Claim) -> tuple[frozenset[str], frozenset[str]]:
     return sides[0], sides[1]
 
 
-def mismatch(claim: Claim) -> int:
+def mismatch(attempt: Attempt, claim: Claim) -> int:
     """How many symbols stand on one side only, once definitions are put in. A constant of integration does not count."""
+    if len(attempt.equations) == 1 and attempt.equations[0] in attempt.question.antecedents:
+        return len(attempt.question.statement.symbols ^ attempt.equations[0].symbols)
     unfolded = unfold(claim)
     left, right = (side.symbols for side in unfolded.statement.args)
     if constraints := [fact for fact in unfolded.assuming if fact.head is Head.RELATION and fact.name == "="]:
@@ -74,7 +72,7 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
     restated = is_name(left) and any(_same_name(left, equation.args[0]) for equation in attempt.equations)
     if _lets_a_dummy_escape(written) and not unknown and not attempt.equations:
         yield Sign.ESCAPED
-    elif mismatch(claim):
+    elif mismatch(attempt, claim):
         yield Sign.OTHER_SYMBOLS
         if not deduced and not (left.symbols and right.symbols):
             yield Sign.CONSTANT_SIDE
