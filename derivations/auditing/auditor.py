@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from derivations.auditing.accusation import decide, shown_as_false
 from derivations.auditing.guard import guarded
@@ -90,7 +91,7 @@ class Auditor:
             assert ruling.signs is not None
             if any(other.holds for other in rulings[max(0, ruling.link - 1) : ruling.link + 2]):
                 ruling.signs.add(Sign.NEIGHBOUR)
-        for first, second in zip(rulings, rulings[1:], strict=False):
+        for first, second in pairwise(rulings):
             self._charge_once(first, second)
         for ruling in rulings:
             self._remember(ruling)

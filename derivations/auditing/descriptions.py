@@ -62,8 +62,8 @@ def descriptions_in(sentence: Sentence, mentioned: Mapping[int, Formula]) -> Ite
             after = language.description_after.match(sentence.after(run[-1]))
             qualities: set[str] = set()
             shape: tuple[Formula, ...] = ()
-            for found, inner in ((before, run[0] - 1), (after, run[-1] + 1)):
-                words = found[found.lastindex or 0] if found else ""
+            for match, inner in ((before, run[0] - 1), (after, run[-1] + 1)):
+                words = match[match.lastindex or 0] if match else ""
                 qualities |= language.qualities_in(words)
                 dimensions = mentioned.get(inner) if FORMULA in words else None
                 if dimensions and dimensions.head is Head.MULTIPLY and len(dimensions.args) == 2:

@@ -39,5 +39,5 @@ def _step(ruling: Ruling) -> Step:
         repair=outcome.repair if flagged else None,
         repaired_side=SIDES[outcome.repaired_side] if flagged and outcome.repaired_side is not None else None,
         hint=outcome.hint,
-        unread_span=ruling.unread and (ruling.unread.start, ruling.unread.end),
+        unread_span=(ruling.unread.start, ruling.unread.end) if ruling.unread else None,
     )

@@ -39,7 +39,7 @@ def may_be_rounded(claim: Claim) -> bool:
 def _values(claim: Claim) -> tuple[complex, complex] | None:
     trial = next((trial for trial in survey(claim, 3).trials if not trial.holds), None)
     try:
-        return trial and (complex(trial.lhs), complex(trial.rhs))
+        return (complex(trial.lhs), complex(trial.rhs)) if trial else None
     except (TypeError, OverflowError):  # a matrix, or a number too large to have been rounded by hand
         return None
 

@@ -12,7 +12,6 @@ from derivations.auditing.question import Question
 from derivations.auditing.reduction import restored
 from derivations.auditing.respelling import repair_text
 from derivations.auditing.signs import (
-    OPERATORS,
     SLIPS,
     mismatch,
     repair_signs,

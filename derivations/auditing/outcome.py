@@ -1,4 +1,4 @@
-"""What the checker finds about one step, apart from the step's place and the words around it. This is what is cached."""
+"""What the checker finds about one step, wherever the step stands. This is what is cached."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,5 +1,6 @@
 """The first pass over a document: its statements in order, their scopes, and what they give to remember."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from derivations.auditing.sentences import Sentence, sentences_of
 from derivations.auditing.statements import Statement, parse_side, read_together
 from derivations.errors import DerivationsError
 from derivations.formula.tree import Formula, Head
-from derivations.reading.context import Interpretation
+from derivations.reading.context import Context, Interpretation
 from derivations.reading.document import Boundary, Chain, Directive, Document, Heading, Mathematics, Part
 from derivations.reading.meaning import knowing
 from derivations.results import Problem
@@ -20,7 +21,14 @@ from derivations.results import Problem
 _PROVED_NEXT = ("theorem", "lemma", "proposition", "corollary", "claim", "exercise", "problem", "example")
 _PROOFS = ("proof", "solution")
 _DEEPEST = 30  # scopes, should a document open environments and never close them
+_ENGINEERS_PHASE = re.compile(r"e\}?\^\{[-+\s]*j(?:\s|\\[,;]|\()*(?:2\s*\\pi|\\(?:[oO]mega|theta|pi|phi|varphi))")
 _LETTER_QUALITIES = {"function": "functions", "variable": "variables", "index": "indices", "imaginary": "imaginary"}
+
+
+def _imaginary_letters(document: Document) -> frozenset[str]:
+    """An author who writes e^{jω} is an engineer, for whom j is the imaginary unit throughout."""
+    formulas = (item for part in document.parts for item in part.elements if isinstance(item, Mathematics))
+    return frozenset({"j"} if any(_ENGINEERS_PHASE.search(formula.latex) for formula in formulas) else ())
 
 
 class Outline:
@@ -29,7 +37,7 @@ class Outline:
         self.lost: list[tuple[Part, Mathematics]] = []  # formulas that could not even be cut into sides
         self.problems: list[Problem] = []
         self.memory = Memory()
-        self._scopes = [Scope()]
+        self._scopes = [Scope(context=Context(imaginary=_imaginary_letters(document)))]
         self._awaiting_proof: Scope | None = None
         self._silence_next = False
         self._sentence_start = 0

@@ -89,7 +89,7 @@ def _standing(
 
 
 def _is_current_definition(fact: Fact, statement: Statement, memory: Memory) -> bool:
-    name, value = fact.formula.args
+    name = fact.formula.args[0]
     distance = statement.position - fact.position
     if fact.certain:
         return True
@@ -124,7 +124,7 @@ def _antecedents(statement: Statement, claimed: Formula, memory: Memory) -> list
     """The equation just before, if this one may be a rearrangement of it."""
     if claimed.name != "=" or statement.chain.system:
         return []
-    found = []
+    found: list[Fact] = []
     for fact in memory.recent(statement.position):
         symbols = fact.formula.symbols
         arrow = bool(statement.chain.connective) and not found

@@ -63,7 +63,8 @@ class _Search:
 
     def successors(self, state: _State) -> Iterator[_State]:
         used = {key_of(fact.formula) for fact in state.facts}
-        for key in (*self.terms, *sorted(state.left | state.right)):
+        keys: list[str | Formula] = [*self.terms, *sorted(state.left | state.right)]
+        for key in keys:
             if key not in used:
                 for fact in self.versions(key):
                     if used.isdisjoint(fact.formula.args[1].symbols):

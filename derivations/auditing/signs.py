@@ -30,7 +30,7 @@ def _dependence(claim: Claim) -> tuple[frozenset[str], frozenset[str]]:
 
 
 def mismatch(attempt: Attempt, claim: Claim) -> int:
-    """How many symbols stand on one side only, once definitions are put in. A constant of integration does not count."""
+    """How many symbols stand on one side only, once definitions are put in; +C does not count."""
     if len(attempt.equations) == 1 and attempt.equations[0] in attempt.question.antecedents:
         return len(attempt.question.statement.symbols ^ attempt.equations[0].symbols)
     unfolded = unfold(claim)

@@ -48,7 +48,9 @@ def test_other_settings_do_not_share_results(audit, folder, tasks):
     assert [task.known for task in tasks] == [{}, {}]
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data.replace(b"refuted", b"doubted"), lambda _: b""])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: data.replace(b"refuted", b"doubted"), lambda _: b""]
+)
 def test_a_damaged_entry_changes_nothing(audit, folder, damage):
     expected = audit(NOTES, cache=True).steps
     (entry,) = folder.iterdir()

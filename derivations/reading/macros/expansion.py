@@ -96,7 +96,7 @@ def _arguments(macro: Macro, stream: Stream, call: Token) -> list[list[Token]] |
     """None if what follows does not fit. The name then stays in the formula, which is unread because of it."""
     if not all(stream.take(mark) for mark in macro.prefix):
         return None
-    arguments = []
+    arguments: list[list[Token]] = []
     for parameter in macro.parameters:
         if (argument := _argument(parameter, stream, call)) is None:
             for taken in reversed(arguments):
