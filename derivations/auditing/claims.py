@@ -1,5 +1,6 @@
 """Check a claim that is given outright, inside a worker. Unlike a step of a document, it is taken at its word."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,12 +19,13 @@ from derivations.checking.repairs import Repair, find_repairs
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.notation import RELATION_SIGNS
-from derivations.formula.tree import Head, conjuncts, relation
+from derivations.formula.tree import Formula, Head, call, conjuncts, number, relation, symbol
 from derivations.limits import LimitExceeded
 from derivations.reading.context import Ambiguity, Choice, Context
 from derivations.reading.document import Part, Side
 from derivations.reading.meaning import interpret, knowing
 from derivations.reading.meaning.facts import imaginary_letter
+from derivations.reading.stream import spell
 from derivations.reading.syntax import Syntax
 from derivations.reading.tokens import Unreadable
 from derivations.results import Step
@@ -105,8 +107,12 @@ def _checked(step: Step, latex: str, assertion: Assertion) -> Step:
     except Unreadable as failure:
         span = (failure.start, failure.end) if 0 <= failure.start <= failure.end <= len(latex) else None
         return replace(step, verdict=Verdict.UNREAD, reason=failure.reason, unread_span=span)
-    if assertion.typed.modulus:
-        return _with(step, Judgement(Verdict.UNDECIDED, "congruences are not checked"))
+    if modulus := assertion.typed.modulus:
+        if (congruence := _congruence(read.claim, spell(modulus.tokens).strip())) is None:
+            reason = "a congruence is checked only between whole numbers, modulo a numeral"
+            return _with(step, Judgement(Verdict.UNDECIDED, reason))
+        found = _Finding(judge(congruence))
+        return _with(step, _with_reading(found, congruence, *read.choices.values()))
     found, text = _examine(read.claim), None
     if found.judgement.verdict is Verdict.REFUTED:
         if excuse := _excuse(assertion, read.claim, len(latex)):
@@ -116,6 +122,23 @@ def _checked(step: Step, latex: str, assertion: Assertion) -> Step:
                 text = found.repair and _repair_text(found.repair, latex, assertion, read)
                 found = replace(found, notes=(*found.notes, *_other_readings(assertion, read)))
     return _with(step, _with_reading(found, read.claim, *read.choices.values()), found.repair, text)
+
+
+def _congruence(claim: Claim, modulus: str) -> Claim | None:
+    """Equal remainders. Letters are natural numbers, since a fraction would mean an inverse."""
+    statement = claim.statement
+    whole = (Head.NUMBER, Head.SYMBOL, Head.ADD, Head.NEGATE, Head.MULTIPLY, Head.POWER)
+    parts = [node for side in statement.args for node in side.walk()]
+    if statement.name != "=" or not re.fullmatch(r"[1-9]\d{0,99}", modulus):
+        return None
+    if any(node.head not in whole and node.name not in ("factorial", "binomial") for node in parts):
+        return None
+    if any(node.head is Head.POWER and node.args[1].has(Head.NEGATE) for node in parts):
+        return None
+    remainders = (call("mod", side, number(int(modulus))) for side in statement.args)
+    naturals = Formula(Head.NUMBER_SET, name="N")
+    declared = (Formula(Head.MEMBER, (symbol(name), naturals)) for name in sorted(statement.symbols))
+    return Claim(statement.with_args(*remainders), (*claim.assuming, *declared))
 
 
 def _holds(assertion: Assertion, flipped: frozenset[Choice] = frozenset()) -> _Understood | None:

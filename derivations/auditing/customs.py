@@ -13,6 +13,7 @@ _MEANINGS = {
     "F[1]": r"F_{n+2} = F_{n+1} + F_n, F_0 = 0, F_1 = 1",
     "H[1]": r"H_n = \sum_{k=1}^n \frac{1}{k}",
     "j": "j^2 = -1",
+    r"\gamma": r"\gamma = -\psi(1)",
     **{f"{name}(1)": name + r"(x) = \frac{e^{-x^2/2}}{\sqrt{2\pi}}" for name in (r"\phi", r"\varphi")},
 }
 _STEPS = {f"{name}(1)": name + _STEP for name in ("u", "H", r"\theta", r"\Theta")}

@@ -1,23 +1,26 @@
 """Claim -> judgement: first the search for a counterexample, and only if there is none, for a proof."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from derivations.checking import expansions, proving
 from derivations.checking.effort import Effort
 from derivations.checking.evaluation.balls import ball, precision
-from derivations.checking.evaluation.failures import Exhausted, Imprecise, NoValue, Undefined
+from derivations.checking.evaluation.calculus import is_analytic_work
+from derivations.checking.evaluation.failures import Divergent, Exhausted, Imprecise, NoValue, Undefined
 from derivations.checking.sampling.description import show
 from derivations.checking.sampling.sampler import PRECISION, Sampler
 from derivations.checking.searching import Search, Trial
-from derivations.checking.structure import ONE, is_infinite, is_rough
-from derivations.checking.undefined import why_undefined
+from derivations.checking.structure import ONE, is_equation, is_infinite, is_rough, symbols_of
+from derivations.checking.undefined import why_undefined, without_room
 from derivations.claim import Claim
-from derivations.formula.tree import Formula, Head, conjuncts
+from derivations.formula.tree import Formula, Head, conjuncts, negate
 from derivations.limits import LimitExceeded
 from derivations.verdict import Agreement, Evidence, Fault, Judgement, Obstacle, Proof, Verdict, weigh
 
 DIGITS_QUOTED = 70
 FEWEST_POINTS = 3
+_FINEST_BITS = 2000
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,28 @@ def judge(claim: Claim, effort: Effort = Effort.FULL) -> Judgement:
         return _of_failure(search, failing, effort)
 
     is_rounded = any(trial.outcome.is_rounded for trial in trials)
-    return weigh(*(() if is_rounded else _proof(search.sampler.model.unfolded, effort)), _agreement(search, trials))
+    proof = () if is_rounded else _proof(search.sampler.model.unfolded, effort)
+    if effort is Effort.FULL and not (proof or is_rounded) and (refutation := _near_miss(claim, search)):
+        return refutation
+    return weigh(*proof, _agreement(search, trials))
+
+
+def _near_miss(claim: Claim, search: Search) -> Judgement | None:
+    """A series that converges fast can match a closed form to hundreds of digits, and yet differ from it."""
+    work = [node for node in search.statement.walk() if is_analytic_work(node)]
+    if not work or search.statement.symbols or not all(map(_converges_fast, work)):
+        return None
+    with suppress(NoValue, LimitExceeded):
+        finer = Search(Sampler(claim, work=_THOROUGH.work, bits=_FINEST_BITS))
+        trial = finer.trial(next(finer.sampler.points(1), None), (2 * _FINEST_BITS,))
+        if trial and not trial.holds:
+            return _of_failure(finer, trial, Effort.NUMERIC)
+    return None
+
+
+def _converges_fast(node: Formula) -> bool:
+    powers = (part for part in node.args[0].walk() if part.head is Head.POWER and part.args[0] != negate(ONE))
+    return node.head is Head.SUM and any(node.args[1].name in part.args[1].symbols for part in powers)
 
 
 def _of_all(judgements: list[Judgement]) -> Judgement:
@@ -142,6 +166,8 @@ def _unchecked_proof(search: Search, effort: Effort) -> tuple[Proof, ...]:
 
 def _silence(search: Search) -> str:
     """Why no point gave an answer."""
+    if not search.failures and (name := without_room(search.sampler.model.conditions)):
+        return f"the assumptions contradict each other: they leave ${name}$ no value"
     if not search.failures:
         return str(search.sampler.failure or "no point was found that meets the assumptions")
     failure = next((failure for failure in search.failures if not isinstance(failure, Undefined)), None)
@@ -153,7 +179,7 @@ def _without_trials(search: Search, effort: Effort) -> Judgement:
     if not search.failures or search.sampler.doubts:
         return weigh(obstacle)
     if all(isinstance(failure, Undefined) for failure in search.failures):
-        return weigh(_fault(search) or obstacle)
+        return weigh(_fault(search) or (_divergence(search) if effort is Effort.FULL else None) or obstacle)
     # A ball that stays too wide may hide a pole, unless it only straddles a jump.
     fatal = (Undefined,) if any(map(is_rough, search.statement.walk())) else (Undefined, Imprecise)
     is_defined = not any(isinstance(failure, fatal) for failure in search.failures)
@@ -173,6 +199,20 @@ def _fault(search: Search) -> Fault | None:
             reason = why_undefined(side, model.conditions)
         if reason:
             return Fault("undefined-side", f"the {name} side is defined nowhere: {reason}")
+    return None
+
+
+def _divergence(search: Search) -> Fault | None:
+    """Where the author gave every letter its range, and one side diverges all over it while the other has a value."""
+    model, statement = search.sampler.model, search.statement
+    is_ranged = statement.symbols <= symbols_of(model.conditions) and not statement.has(Head.APPLY, Head.INDEXED)
+    if not is_ranged or not is_equation(statement) or any(map(is_infinite, statement.args)):
+        return None
+    if not all(isinstance(failure, Divergent) for failure in search.failures) or len(search.failures) < FEWEST_POINTS:
+        return None
+    for name, other in zip(("right", "left"), statement.args, strict=True):
+        if not any(map(is_analytic_work, other.walk())):
+            return Fault("undefined-side", f"the {name} side has no value in the stated range: {search.failures[0]}")
     return None
 
 

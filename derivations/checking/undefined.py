@@ -90,6 +90,14 @@ def _ranges(conditions: list[Formula]) -> dict[str, Range]:
     return known
 
 
+def without_room(conditions: list[Formula]) -> str | None:
+    """A letter whose lower bound is above its upper bound."""
+    try:
+        return next((name for name, (low, high) in _ranges(conditions).items() if low > high), None)
+    except OverflowError:
+        return None
+
+
 def why_undefined(side: Formula, conditions: list[Formula]) -> str | None:
     """For a side in real scalars. None where that is not shown."""
     try:

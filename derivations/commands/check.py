@@ -1,5 +1,6 @@
 """`derivations check`: prove or refute claims written in LaTeX."""
 
+import io
 import json
 import re
 import sys
@@ -65,6 +66,8 @@ def check(
     tasks = [item for item in items if isinstance(item, ClaimTask)]
     checked = list(progress(check_tasks(tasks, jobs=jobs, timeout=timeout), len(tasks), "Checking"))
     results = Results(*merged(checked, [item for item in items if isinstance(item, Problem)]))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a claim may hold letters that the locale lacks
     if form == "json":
         click.echo(to_json(results), nl=False)
     else:

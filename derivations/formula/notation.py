@@ -31,6 +31,7 @@ OPAQUE_SIGNS = {
     r"\iff": "an equivalence",
 }
 DIFFERENTIAL = "a differential"
+OPERATOR = "an operator"  # (operator, *operands)
 BY_EXPRESSION = "a derivative by an expression"  # (body, expression, order)
 GRADIENT, DIVERGENCE, CURL, LAPLACIAN = "a gradient", "a divergence of a field", "a curl", "a Laplacian or Hessian"
 DEFINED_BRACKETS = {"[]": r"[\cdot]", "{}": r"\{\cdot\}"}  # the names of the functions that an author may make of them

@@ -152,7 +152,7 @@ class Differentiator:
                 return self(Formula(Head.MULTIPLY, (factor,) * abs(whole), "dot"))
             base = call("max", base)  # the rule below needs a number, and max refuses a matrix
         if base.head is Head.CONSTANT and base.name == "e":
-            return _times(node, self(exponent))
+            return self._of_exponential(node, exponent)
         lower = subtract(exponent, ONE) if whole is None else number(whole - 1)
         through_base = _times(exponent, power(base, lower), self(node.args[0]))
         return _sum(through_base, _times(node, call("log", base), self(exponent)))
@@ -163,6 +163,8 @@ class Differentiator:
             return node.with_args(*map(self, node.args)) if len(node.args) > 1 else _keep(node, self(first))
         if name in _BILINEAR:
             return self._of_product(node)
+        if name == "exp":
+            return self._of_exponential(node, first)
         if name == "det":
             return _times(node, _keep(call("trace", node), _times(power(first, number(-1)), self(first))))
         if name == "norm" and node.args[1:] in ((), (TWO,)):
@@ -174,6 +176,14 @@ class Differentiator:
         if rule := FUNCTIONS[name].derivative:
             return _times(rule(first), self(first))
         return self(_spelt_out(node))
+
+    def _of_exponential(self, node: Formula, exponent: Formula) -> Formula:
+        """The rule holds for a matrix only if it commutes with its derivative, as tA does."""
+        product = exponent.args[0] if exponent.head is Head.NEGATE else exponent
+        factors = product.args if product.head is Head.MULTIPLY else (product,)
+        if any(self._is_array(factor) and self.letter in factor.symbols for factor in factors):
+            node = divide(ONE, call("exp", negate(exponent)))  # a divisor must be a number
+        return _times(node, self(exponent))
 
     def _of_bars(self, node: Formula) -> Formula:
         inside = node.args[0]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import add, mul
 
-from flint import arb, fmpq
+from flint import acb_mat, arb, arb_mat, fmpq
 
 from derivations.checking.evaluation.arithmetic import Arithmetic, Value
 from derivations.checking.evaluation.balls import Balls, ball
@@ -204,6 +204,16 @@ class LinearAlgebra:
         if not isinstance(value, ARRAYS):
             return abs(value)
         return self.norm(value) if as_matrix(value).is_vector else self.det(value)
+
+    def exp(self, value: Value) -> Value:
+        if isinstance(value, Identity):
+            return Identity(self.exp(value.scale))
+        if not isinstance(value, Matrix):
+            return self.numbers.function("exp")(value)
+        if value.is_vector or not isinstance(self.numbers, Balls):
+            raise Unsettled("a vector stands where a number is needed")
+        kind = acb_mat if self.numbers.is_complex else arb_mat
+        return Matrix(kind(value.size, value.size, value.entries).exp().tolist())
 
     def diag(self, *values: Value) -> Value:
         if len(values) == 1 and not as_matrix(values[0]).is_vector:

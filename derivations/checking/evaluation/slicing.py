@@ -4,15 +4,17 @@ from collections.abc import Callable
 from functools import cmp_to_key, partial
 from itertools import pairwise
 
+from derivations.checking.evaluation import calculus
 from derivations.checking.evaluation.arithmetic import Arithmetic, Integrand, Value
 from derivations.checking.evaluation.calculus import along, integrator, remembered
 from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
 from derivations.checking.evaluation.conditions import as_relations, is_condition, switches
 from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.structure import ALWAYS, INFINITY, MINUS_INFINITY, ZERO, degree, is_call, rewrite, symbols_of
-from derivations.formula.tree import Formula, Head, call, fresh_symbol, multiply, negate
+from derivations.formula.tree import Formula, Head, call, constant, fresh_symbol, multiply, negate, relation
 
 Cuts = Callable[[Scope], list[Value]]
+_LINES = {(MINUS_INFINITY, INFINITY): "", (ZERO, INFINITY): ">", (MINUS_INFINITY, ZERO): "<"}
 
 
 def _as_condition(region: Formula, variables: tuple[Formula, ...]) -> Formula:
@@ -96,7 +98,7 @@ def _slices(compiler: Compiler, region: Formula, name: str) -> Callable[[Scope],
 def _region_integral(compiler: Compiler, node: Formula) -> Code:
     body, stated, *variables = node.args
     region = _as_condition(stated, tuple(variables))
-    if region == ALWAYS:
+    if region == ALWAYS and not _is_tilted_bell(body, variables):
         for variable in variables:
             body = Formula(Head.INTEGRAL, (body, variable, MINUS_INFINITY, INFINITY))
         return compiler(body)
@@ -105,6 +107,34 @@ def _region_integral(compiler: Compiler, node: Formula) -> Code:
     if len(variables) == 2 and _is_cone(region, variables):
         return remembered(compiler, node, _over_cone(compiler, body, region, *variables))
     return remembered(compiler, node, _slice_by_slice(compiler, body, region, variables))
+
+
+def _is_tilted_bell(body: Formula, variables: list[Formula]) -> bool:
+    """Whether it has a factor like exp(-x² - xy - y²). Far out, its slices are peaks that are dear to find."""
+    names = symbols_of(variables)
+    exponents = (node.args[-1] for node in body.walk() if is_call(node, "exp") or node.args[:1] == (constant("e"),))
+    return len(variables) == 2 and any(
+        degree(exponent, names) == 2
+        and all(degree(exponent, frozenset({name})) == 2 for name in names)
+        and any(part.head in (Head.MULTIPLY, Head.POWER) and _mixes(part, names) for part in exponent.walk())
+        for exponent in exponents
+    )
+
+
+def _mixes(product: Formula, names: frozenset[str]) -> bool:
+    varying = [factor for factor in product.args if factor.symbols & names]
+    return names <= product.symbols and (product.head is Head.POWER or len(varying) > 1)
+
+
+def _integral(compiler: Compiler, node: Formula) -> Code:
+    """Two integrals over lines or half-lines are one over a cone, where that is the cheaper way."""
+    pair = (node.args[0], node)
+    if pair[0].head is Head.INTEGRAL and all(part.args[2:] in _LINES for part in pair):
+        body, variables = pair[0].args[0], [part.args[1] for part in pair]
+        if _is_tilted_bell(body, variables):
+            signs = [relation(part.args[1], sign, ZERO) for part in pair if (sign := _LINES[part.args[2:]])]
+            return compiler(Formula(Head.REGION_INTEGRAL, (body, Formula(Head.AND, tuple(signs)), *variables)))
+    return calculus.RULES[Head.INTEGRAL](compiler, node)
 
 
 def _is_cone(region: Formula, variables: list[Formula]) -> bool:
@@ -175,4 +205,4 @@ def _place(value: Value) -> Callable[[], Value]:
     return lambda: value
 
 
-RULES: dict[Head, Rule] = {Head.REGION_INTEGRAL: _region_integral}
+RULES: dict[Head, Rule] = {Head.REGION_INTEGRAL: _region_integral, Head.INTEGRAL: _integral}

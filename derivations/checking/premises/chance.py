@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.premises.dependence import bare_nodes
 from derivations.checking.premises.notation import is_capital
 from derivations.checking.structure import (
@@ -96,6 +97,10 @@ def chance_of(formulas: Sequence[Formula]) -> Chance:
     stripped = [rewrite(formula, lambda node: ZERO if node.head in EXPECTATIONS else None) for formula in formulas]
     outside = _letters(stripped[0]).union(*(_letters(fact.args[1]) for fact in facts if fact.head is Head.DISTRIBUTED))
     outside.update(*(_letters(fact) for fact in stripped[1:] if fact.head is Head.MEMBER and not fact.args[1].args))
+    if stated:  # beside a stated law, a matrix that has only a shape is a design or a coefficient
+        outside |= symbols_of(
+            fact.args[0] for fact in formulas[1:] if fact.head is Head.MEMBER and fact.args[1].args[1:]
+        )
     under = [_letters(node) for node in averages]
     alone = {min(letters) for letters in under if len(letters) == 1} - _USUAL_CONSTANTS
     given = {node.args[1].name for node in averages if len(node.args) == 2 and node.args[1].head is Head.SYMBOL}
@@ -104,6 +109,8 @@ def chance_of(formulas: Sequence[Formula]) -> Chance:
     for letters in under:
         if letters.isdisjoint(random):
             random |= letters - outside - _USUAL_CONSTANTS
+    if unclear := sorted(alone.intersection("xyz") - random - symbols_of(formulas[1:])):
+        raise Unsettled(f"${unclear[0]}$ stands both under an expectation and outside it: say whether it is random")
     events = {part.name for node in averages if node.head is Head.PROBABILITY for part in _events(node)}
     chance = Chance(frozenset(random | events), events=frozenset(events))
     for fact in facts:

@@ -16,6 +16,7 @@ from derivations.checking.premises.notation import is_bold, with_conventions
 from derivations.checking.premises.rewriting import with_rules_applied
 from derivations.checking.premises.shorthand import without_shorthand
 from derivations.checking.premises.substitution import Definition
+from derivations.checking.premises.vectors import with_vector_conventions
 from derivations.checking.structure import (
     is_call,
     is_equation,
@@ -35,7 +36,7 @@ def unfold(claim: Claim) -> Claim:
     What remains assumed is conditions, constraints and recurrences. `u = u` among them says that u is defined.
     """
     formulas = with_conventions([claim.statement, *(fact for stated in claim.assuming for fact in conjuncts(stated))])
-    formulas = without_shorthand(formulas)
+    formulas = with_vector_conventions(without_shorthand(formulas))
     has_derivatives = any(node.head in (Head.PRIME, Head.DERIVATIVE, Head.APPLY) for node in nodes(formulas))
     if len(formulas) == 1 and not has_derivatives:
         return Claim(with_nabla_spelt_out(formulas[0]))

@@ -47,6 +47,9 @@ def with_primes_as_derivatives(formulas: list[Formula]) -> list[Formula]:
         variable.name for node in nodes(formulas) if node.head is not Head.SUM for variable in varied(node)
     )
     present = symbols_of(formulas) | stated
+    held = symbols_of(
+        node.args[1] for node in nodes(formulas) if (node.head, node.name) == (Head.DERIVATIVE, "partial")
+    )
 
     def variable_of(prime: Formula) -> Formula | None:
         subject = prime.args[0]
@@ -57,7 +60,8 @@ def with_primes_as_derivatives(formulas: list[Formula]) -> list[Formula]:
         if body.head is not Head.INDEXED and body.symbols and body.symbols.isdisjoint(primed):
             names = body.symbols - arguments.keys()
             return main_variable(names, usual) if names else None
-        if len(stated - primed) == 1 and "" not in stated and (prime.name != "dot" or "t" not in present):
+        may_be_time = "t" not in present and stated.isdisjoint(held)
+        if len(stated - primed) == 1 and "" not in stated and (prime.name != "dot" or may_be_time):
             return symbol(min(stated - primed))
         choices = [name for name in usual[: 1 if prime.name == "dot" else 2] if name in present] or usual
         return symbol(choices[0]) if choices else None

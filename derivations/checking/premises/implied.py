@@ -1,7 +1,8 @@
 """What a formula takes for granted: that indices are integers, and lie in the range that the sums run over."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import permutations
 
 from derivations.checking.premises.chance import Chance
 from derivations.checking.premises.conventions import scalar_names
@@ -20,12 +21,19 @@ from derivations.checking.structure import (
 from derivations.formula.tree import Formula, Head, add, number, relation, symbol
 
 _UNIT_VECTOR = re.compile(r"\\hat\{\\(mathbf|boldsymbol|vec)|\\(mathbf|boldsymbol|vec)\{(\\hat|[eijk]\})")
-_SPECIAL_FAMILIES = {
-    "J": "a Bessel function",
-    "P": "a Legendre polynomial",
-    "H": "a Hermite polynomial",
-    "T": "a Chebyshev polynomial",
+# By the keys of unknown functions, as `key_of` gives them.
+_SPECIAL_FUNCTIONS = {
+    r"\delta(1)": "Dirac's delta",
+    r"\Gamma(2)": "the incomplete gamma function",
+    r"\gamma(2)": "the incomplete gamma function",
+    r"\zeta(2)": "Hurwitz's zeta function",
+    r"\psi[1](1)": "the polygamma function",
+    "J[1](1)": "a Bessel function",
+    "P[1](1)": "a Legendre polynomial",
+    "H[1](1)": "a Hermite polynomial",
+    "T[1](1)": "a Chebyshev polynomial",
 }
+_OPERATOR_D = re.compile(r"D_\{(.+)\}")
 
 
 def _counts(node: Formula) -> Sequence[Formula]:
@@ -86,6 +94,29 @@ def implied_conditions(statement: Formula, numbers: Mapping[Formula, str]) -> li
     return conditions
 
 
+def _may_be_summed(statement: Formula, every: list[Formula]) -> bool:
+    """Whether a product repeats a free index of a matrix, in a claim that could not hold term by term."""
+    repeated = set[str]()
+    for product in (node for node in every if node.head is Head.MULTIPLY):
+        indices = [symbols_of(factor.args[1:]) for factor in product.args if factor.head is Head.INDEXED]
+        repeated.update(name for a, b in permutations(indices[:8], 2) if len(a) > 1 for name in a & b)
+    if not (repeated := repeated & statement.symbols):
+        return False
+    variables = [node.args[1] for node in every if node.head is Head.DERIVATIVE and node.args[1].head is Head.INDEXED]
+    return any(repeated - formula.symbols for formula in (*statement.args, *variables))
+
+
+def _special_meanings(statement: Formula, every: list[Formula]) -> Iterator[str]:
+    for node in every:
+        letter = letter_of(node) or ""
+        if node.head is Head.APPLY and (kind := _SPECIAL_FUNCTIONS.get(key_of(node))):
+            yield f"${letter}$ may be {kind}"
+        elif node.head is Head.APPLY and letter.startswith((r"\mathrm", r"\text")):
+            yield f"${letter}$ is the name of a function that is not defined here"
+        elif node.head is Head.SYMBOL and (match := _OPERATOR_D.fullmatch(letter)) and match[1] in statement.symbols:
+            yield f"${letter}$ may be a derivative"
+
+
 def unspoken_ties(
     statement: Formula,
     chance: Chance,
@@ -103,11 +134,11 @@ def unspoken_ties(
     measured = (node for node in every if is_call(node, "norm", "inner"))
     if any(part.head is Head.APPLY and not is_bold(letter_of(part) or "") for part in nodes(measured)):
         doubts.append("a norm or inner product of functions is not defined here")
-    functions = [node.args[0] for node in every if node.head is Head.APPLY]
-    if any(letter_of(function) == r"\delta" for function in functions):
-        doubts.append(r"$\delta$ may be Dirac's delta")
-    families = {letter_of(function) for function in functions if function.has(Head.INDEXED)}
-    doubts += [f"${name}_n$ may be {kind}" for name, kind in _SPECIAL_FAMILIES.items() if name in families]
+    if any(is_call(node, "inner") and not node.symbols and not node.has(Head.TUPLE, Head.MATRIX) for node in every):
+        doubts.append("an inner product of numbers is not defined here")
+    if _may_be_summed(statement, every):
+        doubts.append("a repeated index may be summed over")
+    doubts += _special_meanings(statement, every)
     if chance.random:
         labelled = ((name, set(re.findall("[A-Z]", name.partition("_")[2]))) for name in sorted(statement.symbols))
         doubts += [

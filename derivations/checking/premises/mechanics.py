@@ -4,7 +4,7 @@ from derivations.checking.premises.notation import is_bold, is_capital
 from derivations.checking.premises.substitution import UNCLEAR_DERIVATIVE
 from derivations.checking.structure import ONE, TWO, is_equation, nodes, rewrite, symbols_of
 from derivations.formula import notation
-from derivations.formula.tree import Formula, Head, add, fresh_symbol, subtract, symbol
+from derivations.formula.tree import Formula, Head, add, fresh_symbol, number, subtract, symbol
 
 _ENERGIES = frozenset({"L", "H", "T", "U", "V", "K", "E", r"\mathcal{L}", r"\mathcal{H}"})
 _NABLA = (notation.GRADIENT, notation.DIVERGENCE, notation.CURL, notation.LAPLACIAN)
@@ -78,7 +78,7 @@ def with_nabla_spelt_out(formula: Formula) -> Formula:
         if node.head is not Head.OPAQUE or node.name not in _NABLA or not node.args or not _is_cartesian(node.args[0]):
             return node
         field, parts, span = node.args[0], _components(node.args[0]), range(len(axes))
-        if node.name == notation.GRADIENT and not parts:
+        if node.name == notation.GRADIENT and not field.has(Head.TUPLE, Head.MATRIX):
             return Formula(Head.TUPLE, tuple(slope(field, k) for k in span))
         # Beside a matrix, ∇² is the Hessian.
         if node.name == notation.LAPLACIAN and node.args[1:] == (TWO,) and not formula.has(Head.MATRIX, Head.TUPLE):
@@ -96,6 +96,9 @@ def with_nabla_spelt_out(formula: Formula) -> Formula:
 def _components(field: Formula) -> tuple[Formula, ...]:
     if field.head is Head.MATRIX and all(len(row.args) == 1 for row in field.args):
         return tuple(row.args[0] for row in field.args)
+    if field.head in (Head.ADD, Head.NEGATE, Head.MULTIPLY, Head.DIVIDE) and field.name != "dot":
+        size = max(len(_components(part)) for part in field.args)
+        return tuple(Formula(Head.INDEXED, (field, number(k + 1))) for k in range(size))
     return field.args if field.head is Head.TUPLE and len(field.args) > 1 else ()
 
 

@@ -132,6 +132,8 @@ class Model:
             # Beside the statement, so that its letters depend on what they depend on there.
             both = Formula(Head.AND, (formula, self.claim.statement))
             formula = unfold(Claim(both, self.claim.assuming)).statement.args[0]
+            if not self._shapes and has_arrays([formula]):
+                raise Unsettled("a vector or matrix stands where a number is needed")
         if self._uses_jets:
             formula = (as_jets([formula]) or [formula])[0]
         for atom, variable in self.atoms.items():
@@ -224,8 +226,12 @@ class Model:
         row = DISTRIBUTIONS.get(law.name)
         if row is None or len(law.args) != len(row.parameters) or letter_of(subject) not in self.chance.laws:
             return False
+        if letter_of(subject) in self.shapes and law.args[-1].name in self.shapes:
+            self.traits.setdefault(law.args[-1].name, set()).add("positive definite")
         for requirement in row.requires(*law.args):
-            if requirement.symbols.isdisjoint(self.chance.random | self.shapes.keys()):
+            if not has_arrays([requirement]) and requirement.symbols.isdisjoint(
+                self.chance.random | self.shapes.keys()
+            ):
                 self._condition(requirement)
         if row.name == "binomial" and law.args[0].head is Head.SYMBOL:
             self.numbers.setdefault(law.args[0], "N")
@@ -240,7 +246,7 @@ class Model:
         if any(node.head is Head.APPLY and letter_of(node) in functions - {None} for node in self.statement.walk()):
             if is_equation(fact) and fact.args[0] != fact.args[1]:
                 return False
-            if not set(_atoms([self.statement], functions)) <= set(_atoms([fact])):
+            if not is_equation(fact) and not set(_atoms([self.statement], functions)) <= set(_atoms([fact])):
                 self.conditions.append(fact)
                 return False
         terms = [node for node in fact.walk() if node.head is Head.INDEXED and node.args[0].head is Head.SYMBOL]
@@ -282,6 +288,8 @@ def _atoms(formulas: Iterable[Formula], functions: set[str | None] | None = None
     found: list[Formula] = []
 
     def rule(node: Formula) -> Formula | None:
+        if node.head is Head.AT and not node.args[0].has(Head.APPLY):
+            return None
         if is_unknown_quantity(node) and node.head not in EXPECTATIONS and node.has(Head.APPLY):
             if functions is None or not node.symbols.isdisjoint(functions):
                 found.append(node)

@@ -15,7 +15,7 @@ from derivations.checking.structure import (
     nodes,
     whole_number,
 )
-from derivations.formula.tree import Formula, Head, number
+from derivations.formula.tree import Formula, Head, constant, number
 
 Size = Formula | int  # an int is a size that is not known yet
 Shape = tuple[Size, Size]
@@ -162,12 +162,25 @@ class Shapes:
                 return (shapes[1][0], (first or shapes[1])[0]) if first or node.args[2] != ONE else shapes[1]
             case Head.VARIANCE | Head.COVARIANCE if first:
                 return first[0], first[0]
+            case Head.DISTRIBUTED if node.args[1].name == "normal":
+                self._of_normal(node.args[0], *node.args[1].args)
+            case Head.POWER if node.args[0] == constant("e"):
+                return shapes[1]
             case Head.MEMBER if first and node.args[1].head is Head.NUMBER_SET:
                 for size, stated in zip(first, node.args[1].args, strict=False):
                     self._join(size, stated)
             case Head.PROPERTY if first and node.name in SQUARE_PROPERTIES:
                 self._square(first)
         return None if node.head in (Head.MATRIX, Head.TUPLE, Head.PROBABILITY, Head.OPAQUE) else first
+
+    def _of_normal(self, subject: Formula, mean: Formula, variance: Formula) -> None:
+        """The subject and its mean are vectors if either is, or if the variance is a matrix."""
+        if self.shape(variance):
+            self._promote(subject, is_vector=True)
+        if vector := self._alike((subject, mean)):
+            self._promote(variance, is_vector=False)
+            for size in self.shape(variance) or ():
+                self._join(size, vector[0])
 
     def _square(self, shape: Shape) -> Shape:
         self._join(*shape)
@@ -271,7 +284,7 @@ class Shapes:
         results = {"transpose": shape[::-1], "adjoint": shape[::-1], "diag": (shape[0], shape[0])}
         if name == "kronecker_product":
             return self._new(is_matrix=True)
-        return shape if name in ("cross", "hadamard", "conjugate") else results.get(name)
+        return shape if name in ("cross", "hadamard", "conjugate", "exp") else results.get(name)
 
 
 def _scalar_letters(formulas: Sequence[Formula]) -> set[str]:

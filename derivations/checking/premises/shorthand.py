@@ -1,10 +1,13 @@
-"""The shorthand of particular fields, spelt out: events, Dirac's delta, u_{xx}, F' = f and even numbers."""
+"""The shorthand of particular fields, spelt out: events, transforms, densities, Dirac's delta and u_{xx}."""
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from derivations.checking.premises.dependence import bare_nodes
+from derivations.checking.premises.library import standard_definitions
 from derivations.checking.structure import (
+    EXPECTATIONS,
     ONE,
     TWO,
     ZERO,
@@ -14,9 +17,11 @@ from derivations.checking.structure import (
     nodes,
     rewrite,
     symbols_of,
+    varied,
 )
-from derivations.formula.notation import OPAQUE_SIGNS
-from derivations.formula.tree import Formula, Head, add, call, fresh_symbol, multiply, negate, relation, symbol
+from derivations.formula.latex import to_latex
+from derivations.formula.notation import OPAQUE_SIGNS, OPERATOR
+from derivations.formula.tree import Formula, Head, add, call, divide, fresh_symbol, multiply, negate, relation, symbol
 
 DELTA = symbol(r"\delta")
 _JUNCTIONS = {OPAQUE_SIGNS[r"\cup"]: Head.OR, OPAQUE_SIGNS[r"\cap"]: Head.AND}
@@ -32,8 +37,10 @@ def without_shorthand(formulas: list[Formula]) -> list[Formula]:
         formulas = [rewrite(formula, _with_events) for formula in formulas]
     if Head.PROPERTY in heads:
         formulas = _with_parities(formulas)
+    if Head.OPAQUE in heads and len(formulas) > 1:
+        formulas = _with_densities_named(_with_transforms(formulas))
     if Head.APPLY in heads:
-        formulas = _with_arguments(formulas)
+        formulas = _with_arguments(_with_unit_mass(formulas + standard_definitions(formulas)))
         if DELTA.name not in symbols_of(fact.args[0] for fact in formulas[1:] if is_equation(fact)):
             formulas = [form.transform(_sifted) if DELTA.name in form.symbols else form for form in formulas]
     return _with_partial_derivatives(formulas) if len(formulas) > 1 else formulas
@@ -62,6 +69,43 @@ def _complement(event: Formula) -> Formula:
     if event.head is Head.SYMBOL:
         return relation(event, "<=", ZERO)
     return Formula(Head.OPAQUE, (event,), "the complement of an event")
+
+
+def _with_transforms(formulas: list[Formula]) -> list[Formula]:
+    """L{f(t)} = ∫ f(t) e^{-st} dt defines the transform of any expression in t."""
+    for fact in formulas[1:]:
+        left, body = fact.args if is_equation(fact) else (ZERO, ZERO)
+        if (left.head, left.name, len(left.args)) != (Head.OPAQUE, OPERATOR, 2) or body.has(Head.OPAQUE):
+            continue
+        operator, general = left.args
+        rest = rewrite(body, lambda node: ZERO if node == general else None)  # noqa: B023
+        is_pattern = general.head is Head.APPLY and all(part.head is Head.SYMBOL for part in general.args)
+        if is_pattern and rest != body and general.args[0].name not in rest.symbols:
+            put_in = partial(_transformed, operator, general, body)
+            formulas = [formula.transform(put_in) for formula in formulas if formula is not fact]
+    return formulas
+
+
+def _transformed(operator: Formula, general: Formula, body: Formula, node: Formula) -> Formula:
+    if (node.head, node.name, node.args[:-1]) != (Head.OPAQUE, OPERATOR, (operator,)):
+        return node
+    if not symbols_of(general.args[1:]) <= node.symbols and node.args[1].symbols:
+        return node
+    return rewrite(body, lambda part: node.args[1] if part == general else None)
+
+
+def _with_densities_named(formulas: list[Formula]) -> list[Formula]:
+    """p(x | y) and its kin become plain letters, where equations relate all of them that the statement has."""
+    bar = OPAQUE_SIGNS[r"\mid"]
+    values = [node for node in nodes(formulas) if node.head is Head.APPLY]
+    densities = {node.args[0] for node in values if any(part.name == bar for part in node.args[1:])}
+    terms = {node for node in values if node.args[0] in densities}
+    related = terms.intersection(nodes(filter(is_equation, formulas[1:])))
+    moving = symbols_of(variable for node in nodes(formulas) for variable in varied(node))
+    is_averaged = any(node.head in EXPECTATIONS for node in nodes(formulas))
+    if not terms or terms != related or moving & symbols_of(terms) or is_averaged:
+        return formulas
+    return [rewrite(formula, lambda node: symbol(to_latex(node)) if node in terms else None) for formula in formulas]
 
 
 def _with_parities(formulas: list[Formula]) -> list[Formula]:
@@ -100,6 +144,22 @@ def _with_arguments(formulas: list[Formula]) -> list[Formula]:
         return fact.with_args(right, left) if is_free and letter_of(left) != letter_of(right) else fact
 
     return [formulas[0], *map(spelt_out, formulas[1:])]
+
+
+def _with_unit_mass(formulas: list[Formula]) -> list[Formula]:
+    """A function whose integral is 1 is any function, divided by its own integral."""
+    defined = {fact.args[0].args[0] for fact in formulas[1:] if is_equation(fact) and fact.args[0].head is Head.APPLY}
+    for k, fact in enumerate(formulas):
+        mass = fact.args[0] if k and is_equation(fact) and fact.args[1] == ONE else ZERO
+        density = mass.args[0] if mass.head is Head.INTEGRAL else ZERO
+        if density.head is not Head.APPLY or density.args[1:] != mass.args[1:2] or density.args[0] in defined:
+            continue
+        others = [node for node in nodes(formulas[1:]) if node.head is Head.INTEGRAL and node is not mass]
+        if density.args[0].head is Head.SYMBOL and not any(relation(node, "=", ONE) in formulas for node in others):
+            shape = density.with_args(symbol(rf"\tilde{{{density.args[0].name}}}"), mass.args[1])
+            scaled = relation(density, "=", divide(shape, mass.with_args(shape, *mass.args[1:])))
+            return [*formulas[:k], scaled, *formulas[k + 1 :]]
+    return formulas
 
 
 def _sifted(node: Formula) -> Formula:

@@ -92,7 +92,10 @@ class Definition:
         others = frozenset[str]().union(*(reach(symbol(name)) for name in body.symbols - {self.letter}))
         common = sources & others
         is_tangled = any(part.head is Head.DERIVATIVE and part.args[1].name in sources for part in body.walk())
-        if node.name == "partial" and (is_tangled or (common and not self.is_generic)):
+        arguments = body.args[1:] if body.head is Head.APPLY else ()
+        is_slot = [argument for argument in arguments if self.letter in argument.symbols] == [self.left]
+        is_slot &= not any(argument.name in sources for argument in arguments)
+        if node.name == "partial" and (is_tangled or (common and not self.is_generic and not is_slot)):
             return UNCLEAR_DERIVATIVE
         if common and node.name != "partial":
             return by_chain_rule(node, put(body), self.body, common)

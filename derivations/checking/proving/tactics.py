@@ -70,7 +70,10 @@ class Search:
         with suppress(OutOfReach):
             if goal.letters.has_bare_array(statement) or statement.has(Head.MATRIX, Head.TUPLE) or _has_entries(goal):
                 parts = _joined(self.settle(part, forks) for part in arrays.entries(goal))
-                return Argument(["comparing entries", *parts.methods], [("Entry by entry:", ()), *parts.steps])
+                return Argument(
+                    ["comparing entries", *parts.methods],
+                    [("The sides are compared entry by entry.", ()), *parts.steps],
+                )
         require(goal.thorough)
         is_rough = any(atom.kind in ("abs", "sign") for atom in algebra.atoms)  # then cases come before calculus
         for attempt in (self._by_cases, self._by_tactics)[:: 1 if is_rough else -1]:

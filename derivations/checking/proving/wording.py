@@ -15,7 +15,13 @@ _MOST_STEPS, _LARGEST_SHOWN, _MOST_METHODS = 12, 120, 3
 def written(argument: Argument) -> Proof:
     methods = list(dict.fromkeys(argument.methods))
     methods = [method for method in methods if method != "normal form"][:_MOST_METHODS] or ["normal form"]
-    steps = list(dict.fromkeys(prose.format(*map(_shown, parts)) for prose, parts in argument.steps))
+    steps, in_case = list[str](), set[str]()
+    for step in (prose.format(*map(_shown, parts)) for prose, parts in argument.steps):
+        if step.startswith("Suppose"):
+            in_case.clear()
+        if step not in in_case:
+            steps.append(step)
+            in_case.add(step)
     if len(steps) > _MOST_STEPS:
         steps[_MOST_STEPS - 2 : -1] = [f"({len(steps) - _MOST_STEPS + 1} more steps of the same kinds.)"]
     return Proof(" and ".join(filter(None, (", ".join(methods[:-1]), methods[-1]))), tuple(steps))

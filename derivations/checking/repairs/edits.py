@@ -60,6 +60,7 @@ class Vocabulary:
     letters: tuple[Formula, ...]
     functions: tuple[Formula, ...]  # the letters that take an index or an argument
     has_arrays: bool
+    arrays: frozenset[str] = frozenset()
 
 
 def sites(site: Site) -> Iterator[Site]:

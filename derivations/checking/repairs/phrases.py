@@ -53,7 +53,7 @@ def _omissions(site: Site, vocabulary: Vocabulary) -> Iterator[Edit]:
         yield Edit(site, call("abs", node), "absolute value", 2.5 if node.head is Head.SYMBOL else 2.7)
         yield Edit(site, call("sqrt", node), "exponent", 3.3)
     for letter in dict.fromkeys((*site.bound, *vocabulary.letters[:6])):
-        if node.head is not Head.NUMBER and node.head is not Head.POWER:
+        if node.head not in (Head.NUMBER, Head.POWER) and letter.name not in vocabulary.arrays:
             yield Edit(site, power(node, letter), "exponent", 3.9)
         if site.within is not Head.MULTIPLY:
             yield Edit(site, power(node, TWO) if letter == node else times(letter, node), "factor", 3.4)

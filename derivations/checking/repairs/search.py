@@ -10,12 +10,12 @@ from derivations.checking.evaluation.calculus import is_analytic_work
 from derivations.checking.evaluation.conditions import ORDERINGS
 from derivations.checking.evaluation.failures import NoValue
 from derivations.checking.judging import judge
-from derivations.checking.repairs.edits import Edit, Site, Vocabulary, sites
+from derivations.checking.repairs.edits import RANGED, Edit, Site, Vocabulary, sites
 from derivations.checking.repairs.fitting import fitted
 from derivations.checking.repairs.phrases import LARGER
 from derivations.checking.repairs.screening import Screen, with_side, withstands_search
 from derivations.checking.repairs.tokens import ONE_TOKEN
-from derivations.checking.structure import ZERO, nodes
+from derivations.checking.structure import ITERATED, ZERO, is_call, nodes
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, relation, symbol
@@ -48,7 +48,12 @@ class Repair:
 
 
 def find_repairs(
-    claim: Claim, effort: Effort = Effort.CHEAP, *, one_token: bool = False, relations: bool = False, kinds: Container[str] = ()
+    claim: Claim,
+    effort: Effort = Effort.CHEAP,
+    *,
+    one_token: bool = False,
+    relations: bool = False,
+    kinds: Container[str] = (),
 ) -> Iterator[Repair]:
     """Repairs of a false relation, best first, and the right side's before the left's.
 
@@ -81,6 +86,7 @@ def _side_repairs(claim: Claim, effort: Effort, one_token: bool, kinds: Containe
             continue
         found.add((side, formula))
         weak = edit.weak or _is_trivial(formula, statement.args[1 - side])
+        weak |= _is_far_fetched(edit, formula, screen)
         if weak and one_token:
             continue
         mended = Claim(with_side(statement, side, formula), claim.assuming)
@@ -89,6 +95,19 @@ def _side_repairs(claim: Claim, effort: Effort, one_token: bool, kinds: Containe
             yield Repair(side, formula, edit.site.node, edit.new, edit.kind, _description(edit), weak, judgement)
         elif screen and (rejected := rejected + 1) == _MOST_REJECTED:
             return
+
+
+def _is_far_fetched(edit: Edit, formula: Formula, screen: Screen | None) -> bool:
+    """Bars or a root put round a part, or a range that is emptied, mend many claims that are wrong in other ways."""
+    if is_call(edit.new, "abs", "sqrt") and edit.new.args == (edit.site.node,):
+        return True
+    site = edit.site
+    while site.parent and not (site.within in RANGED and site.position > 1):
+        site = site.parent
+    if site.parent is None or screen is None:
+        return False
+    value = screen.number(formula)
+    return (site.within in ITERATED and edit.kind == "sign") or value is None or abs(value) < 1e-12
 
 
 def _is_trivial(formula: Formula, other: Formula) -> bool:
@@ -152,7 +171,10 @@ def _vocabulary(claim: Claim, screen: Screen | None) -> Vocabulary:
     named = {id(head) for head in heads}
     letters = dict.fromkeys(n.name for n in every if n.head is Head.SYMBOL and n.name in free and id(n) not in named)
     has_arrays = screen is not None and screen.sampler.model.letters.has_arrays
-    return Vocabulary(tuple(map(symbol, islice(letters, 12))), tuple(map(symbol, islice(functions, 6))), has_arrays)
+    arrays = screen.sampler.model.letters.arrays if screen else frozenset()
+    return Vocabulary(
+        tuple(map(symbol, islice(letters, 12))), tuple(map(symbol, islice(functions, 6))), has_arrays, arrays
+    )
 
 
 def _description(edit: Edit) -> str:

@@ -8,9 +8,10 @@ from random import Random
 from flint import fmpq, fmpq_mat
 
 from derivations.checking.evaluation.arithmetic import Arithmetic, Integrand, Value
+from derivations.checking.evaluation.balls import may_be_zero
 from derivations.checking.evaluation.compiler import Compiler, Scope
 from derivations.checking.evaluation.failures import Undefined, Unsettled
-from derivations.checking.evaluation.matrices import ARRAYS
+from derivations.checking.evaluation.matrices import ARRAYS, Identity, Matrix
 from derivations.checking.evaluation.probability import Quantity, drawn
 from derivations.checking.sampling.arrays import Indices
 from derivations.checking.structure import is_infinite, whole_number
@@ -93,6 +94,23 @@ def _interpolation(degree: int) -> list[list[Value]]:
     return fmpq_mat([[fmpq(j) ** k for j in range(degree + 1)] for k in range(degree + 1)]).inv().tolist()
 
 
+def _normal_average(quantity: Quantity, mean: Value, covariance: Value, numbers: Arithmetic) -> Value:
+    """Exact up to cubics. The covariance is a sum of terms c cᵀ / d, and each adds its second difference along c."""
+    if isinstance(covariance, Identity) and isinstance(mean, Matrix):
+        covariance = covariance.sized(mean.shape[0])
+    if not isinstance(covariance, Matrix) or not all(map(may_be_zero, (covariance - covariance.transposed()).entries)):
+        raise Unsettled("the covariance of a random vector is not a symmetric matrix of known size")
+    centre = Matrix([[numbers.lift(0)]] * covariance.size) + mean
+    total = middle = quantity.at(centre)
+    for k in range(covariance.size):
+        column, pivot = Matrix([[row[k]] for row in covariance.rows]), covariance.rows[k][k]
+        if numbers.sign(pivot) <= 0:
+            raise Undefined("a covariance is not positive definite")
+        total += (quantity.at(centre + column) + quantity.at(centre - column) - middle * 2) * (1 / (2 * pivot))
+        covariance -= column * column.transposed() * (1 / pivot)
+    return total
+
+
 @dataclass(eq=False)
 class Draw:
     """One independent draw from a distribution."""
@@ -104,11 +122,14 @@ class Draw:
     def average(self, compiler: Compiler, scope: Scope, quantity: Quantity) -> Value:
         columns, numbers = _columns(self.law), compiler.numbers
         scope = {**scope, **self.bindings}
-        if any(isinstance(compiler(parameter)(scope), ARRAYS) for parameter in self.law.args):
-            raise Unsettled("a distribution of vectors is not evaluated")
+        order = None if self.has_random_parameters else quantity.degree
+        parameters = [compiler(parameter)(scope) for parameter in self.law.args]
+        if any(isinstance(parameter, ARRAYS) for parameter in parameters):
+            if self.law.name != "normal" or order is None or order > 3:
+                raise Unsettled("of a random vector, only the first three moments of a normal law are evaluated")
+            return _normal_average(quantity, parameters[0], parameters[1], numbers)
         if not compiler(columns.requires)(scope):
             raise Undefined("the parameters make no distribution")
-        order = None if self.has_random_parameters else quantity.degree
         if columns.moment and order is not None and order <= HIGHEST_MOMENT:
             moments = [compiler(columns.moment(k))(scope) for k in range(order + 1)]
             weights = [

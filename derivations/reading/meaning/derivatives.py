@@ -7,6 +7,7 @@ from derivations.formula.tree import Formula, Head, Span, add, number, symbol
 from derivations.reading.context import Ambiguity
 from derivations.reading.meaning import letters, names, scripts
 from derivations.reading.meaning.state import Reader, Run, opaque, placed
+from derivations.reading.meaning.usage import Shape
 from derivations.reading.syntax.nodes import Gap, Kind, Level, Syntax, run_of, spanning
 
 
@@ -55,6 +56,9 @@ def with_slashes_as_fractions(items: Sequence[Syntax]) -> Sequence[Syntax]:
 def leibniz(reader: Reader, fraction: Syntax, run: Run) -> Formula:
     (sign, *above), below = fraction.parts[0].factors, fraction.parts[1].factors
     body = reader.product(above) if above else _operand(reader, run)
+    point = _point_after(reader, body, below, run) if above else None
+    if body and point:
+        body = Formula(Head.APPLY, (body, reader.value(below[1].core)))
     span = run.span_from(fraction) if run.position else fraction.span
     pieces: list[list[Syntax]] = []
     for item in below:
@@ -77,7 +81,25 @@ def leibniz(reader: Reader, fraction: Syntax, run: Run) -> Formula:
     kind = "total" if names.is_d(sign) else "partial"
     for variable, order in reversed(steps):
         body = _differentiated(body, variable, order, kind)
+    if point and point != steps[0][0]:
+        body = Formula(Head.AT, (body, steps[0][0], point))
     return placed(body, span)
+
+
+def _point_after(reader: Reader, function: Formula | None, below: Sequence[Syntax], run: Run) -> Formula | None:
+    """Takes the (a) of df/dx (a), where f is a bare letter and a is its variable, or f is elsewhere a function."""
+    following = run.peek()
+    content = names.bracket(following, "()") if following and following.kind is Kind.GROUP else None
+    if content is None or function is None or function.head is not Head.SYMBOL or len(below) != 2:
+        return None
+    is_function = function.name in reader.context.functions or Shape.SYMBOL in reader.usage.brackets.get(
+        function.name, ()
+    )
+    is_own = content.kind is Kind.LETTER and content.text == below[1].core.text
+    is_point = is_function and (content.kind is Kind.NUMBER or names.is_symbol(content))
+    if below[1].core.kind is not Kind.LETTER or below[1].subscript or not names.is_d(below[0]):
+        return None
+    return reader.value(run.take()) if is_own or is_point else None
 
 
 def _variable(reader: Reader, piece: list[Syntax], is_higher: bool) -> tuple[Formula, Formula]:
@@ -96,8 +118,9 @@ def _differentiated(body: Formula, variable: Formula, order: Formula, kind: str)
     if variable.head is Head.SYMBOL or (variable.head is Head.INDEXED and variable.args[0].head is Head.SYMBOL):
         return Formula(Head.DERIVATIVE, (body, variable, order), kind)
     is_power = variable.head is Head.POWER and variable.args[0].head is Head.SYMBOL and not variable.args[1].symbols
-    if is_power and order == number(1):
-        # By the chain rule, a derivative by \sigma^2 is a ratio of two by \sigma.
+    is_call = variable.head is Head.CALL and len(variable.args) == 1 and variable.args[0].head is Head.SYMBOL
+    if (is_power or (is_call and variable.name in ("log", "sin", "cos", "tan", "sqrt"))) and order == number(1):
+        # By the chain rule, a derivative by \sigma^2 or \ln \sigma is a ratio of two by \sigma.
         ratio = (
             Formula(Head.DERIVATIVE, (part, placed(variable.args[0], None), order), kind) for part in (body, variable)
         )
@@ -203,7 +226,11 @@ def evaluated(reader: Reader, body: Formula, item: Syntax, span: Span | None) ->
             stated.append(reader.value(sides[0]))
         points.append(reader.value(sides[-1] if len(sides) == 2 and limit.parts[1].text == "=" else limit))
     mentioned = frozenset[str]().union(*(point.symbols for point in points))
+    integrated = reader.usage.integrated
     by_derivative = body.args[1] if body.head is Head.DERIVATIVE and len(limits) == 1 else None
+    has_rates = any(node.head is Head.PRIME and node.name == "dot" for node in body.walk())
+    has_rates |= not body.symbols.isdisjoint(reader.usage.primed - reader.usage.brackets.keys())
+    by_derivative = by_derivative or (symbol(min(integrated)) if has_rates and len(integrated) == 1 else None)
     variable = stated[0] if stated else by_derivative or scripts.likeliest_variable(reader, body, mentioned)
     is_held_fixed = not stated and len(limits) == 1 and points[0].head is Head.SYMBOL
     if variable is None or variable.head is not Head.SYMBOL or is_held_fixed or not item.subscript or item.primes:

@@ -22,6 +22,8 @@ def without_dots(head: Head, parts: Sequence[Formula]) -> list[Formula]:
     if sum(1 for part in parts for _ in part.walk()) > _MOST_NODES:
         return list(parts)
     before, after = parts[: gaps[0]], parts[gaps[0] + 1 : len(parts) - is_endless]
+    if after[0] in before:
+        return list(parts)  # like terms do not show how many there are
     try:
         found = _closed(head, before, after, is_endless)
         if found is None and head is Head.SUM and not is_endless:

@@ -27,7 +27,7 @@ def known_function(reader: Reader, item: Syntax, run: Run) -> Formula | None:
         parts = (*reader.values([item.subscript]), *([reader.product(rest)] if rest else []))
         return opaque(_EXTREMA[word], parts, run.span_from(item))
     row = _BY_SPELLING.get(word)
-    if row is None and not names.is_named_function(item):
+    if row is None and (not names.is_named_function(item) or _is_defined(reader, item, run)):
         return None
     if (following := run.peek()) is None or (following.kind is Kind.SIGN and following.text not in "+-"):
         return opaque("a function without its argument", (symbol(names.word_name(word)),), item.span)
@@ -37,6 +37,12 @@ def known_function(reader: Reader, item: Syntax, run: Run) -> Formula | None:
         formula = opaque(f"the function {word}", parts, run.span_from(item))
         return scripts.decorated(reader, formula, brackets, item) if brackets else formula
     return _call(reader, row, item, run)
+
+
+def _is_defined(reader: Reader, item: Syntax, run: Run) -> bool:
+    """Whether the author gives a formula for a name, such as sinc, that has none of its own."""
+    content = names.bracket(run.peek(), "()")
+    return item.text == "sinc" and item.text in reader.usage.defined_words and content is not None
 
 
 def _lettered(reader: Reader, item: Syntax, run: Run) -> Formula | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from derivations.formula.tree import Formula, Head, number, symbol
+from derivations.formula.tree import Formula, Head, number, power, symbol
 from derivations.reading.context import Ambiguity
 from derivations.reading.meaning import derivatives, names, scripts
 from derivations.reading.meaning.state import Reader, Run, between, called, opaque, placed
@@ -40,6 +40,11 @@ def numeral(reader: Reader, item: Syntax, run: Run) -> Formula:
         run.take()  # 3.14159… is cut off, as any decimal may be
     if text.endswith("."):
         raise item.unreadable("no digit follows the decimal point")
+    exponent = run.peek(1)
+    is_scientific = following and following.kind in (Kind.LETTER, Kind.WORD) and following.text in ("e", "E")
+    if following and is_scientific and exponent and names.is_integer(exponent) and not (following.gap or exponent.gap):
+        scale = power(number(10), Formula(Head.NUMBER, name=run.take_many(2)[1].text))
+        return Formula(Head.MULTIPLY, (Formula(Head.NUMBER, name=text), scale), span=between(item, exponent))
     return Formula(Head.NUMBER, name=text, span=item.span)
 
 
@@ -123,6 +128,9 @@ def _enclosed(reader: Reader, group: Syntax, item: Syntax) -> Formula:
 def _angled(reader: Reader, group: Syntax) -> Formula:
     content = group.parts[0]
     parts = content.split(Level.COMMA)
+    numbers = [part for part in parts if not names.letters_in(part)]
+    if len(parts) > 2 or (len(parts) == 2 and any(part.text != "0" for part in numbers)):
+        return Formula(Head.TUPLE, tuple(map(reader.value, parts)), span=group.span)
     if len(parts) == 2:
         return called("inner", group.span, *map(reader.value, parts))
     if content.kind is Kind.CHAIN:

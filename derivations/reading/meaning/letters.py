@@ -1,5 +1,6 @@
 """A symbol in its place: a constant, a variable, or a function with its arguments."""
 
+from derivations.formula import notation
 from derivations.formula.tree import Formula, Head, Span, number
 from derivations.reading.context import Ambiguity, Choice
 from derivations.reading.meaning import names, scripts, subscripts
@@ -149,7 +150,7 @@ def _derivative_order(reader: Reader, item: Syntax, base: Formula, is_called: bo
 
 def _is_called(reader: Reader, item: Syntax, base: Formula, following: Syntax | None) -> bool:
     content = names.bracket(following, "()", "[]", "{}")
-    if following is None or content is None or names.unadorned(following).text in reader.usage.defined_brackets:
+    if following is None or content is None or reader.usage.is_defined(names.unadorned(following)):
         return False
     shape, key, script = shape_of(content), names.key(item), item.superscript
     name = (base.args[0] if base.head is Head.INDEXED else base).name or names.stem(item)
@@ -245,7 +246,7 @@ def _applied(reader: Reader, function: Formula, script: Syntax | None, first: Sy
             function, script = Formula(Head.INVERSE, (function,)), None
     is_operator = group.text == "{}" or function.name.startswith((r"\mathscr", r"\mathfrak"))
     if is_operator or function.head not in (Head.SYMBOL, Head.INDEXED, Head.PRIME, Head.INVERSE):
-        formula = opaque("an operator", (function, *arguments), span)
+        formula = opaque(notation.OPERATOR, (function, *arguments), span)
     else:
         formula = Formula(Head.APPLY, (function, *arguments), span=span)
     if script:

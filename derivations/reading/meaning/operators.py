@@ -1,11 +1,11 @@
-"""Brackets that act on something: (f + g)(x), a sum of derivatives before its operand, and brackets the author defines."""
+"""Brackets that do more than group: (f + g)(x), a sum of derivatives before its operand, and the author's own."""
 
 from derivations.formula import notation
 from derivations.formula.tree import Formula, Head, fresh_symbol, number, symbol
 from derivations.reading.meaning import derivatives, letters, names, scripts
 from derivations.reading.meaning.state import Reader, Run, between, opaque, placed
 from derivations.reading.meaning.usage import Shape, shape_of
-from derivations.reading.syntax.nodes import Gap, Kind, Syntax, run_of, spanning
+from derivations.reading.syntax.nodes import Gap, Kind, Level, Syntax, run_of, spanning
 
 _POINTWISE = (Head.ADD, Head.NEGATE, Head.MULTIPLY, Head.DIVIDE)
 _HIGHEST_POWER = 3
@@ -17,7 +17,7 @@ def applied(reader: Reader, item: Syntax, run: Run) -> Formula | None:
     content = group.parts[0]
     if content.kind is Kind.EMPTY or item.parts[0].kind is Kind.SCRIPTED is item.kind:
         return None
-    if group.text in reader.usage.defined_brackets and content.kind is not Kind.CHAIN:
+    if reader.usage.is_defined(group):
         return _defined(reader, item)
     if group.text not in ("()", "[]") or item.subscript or run.peek() is None:
         return None
@@ -28,9 +28,9 @@ def applied(reader: Reader, item: Syntax, run: Run) -> Formula | None:
 
 
 def _defined(reader: Reader, item: Syntax) -> Formula:
-    """A subscript, as in [n]_q, is a second argument."""
+    """A subscript, as in [n]_q, is a further argument."""
     function = symbol(notation.DEFINED_BRACKETS[item.core.text])
-    arguments = reader.values([item.core.parts[0], item.subscript])
+    arguments = reader.values([*item.core.parts[0].split(Level.COMMA), item.subscript])
     formula = Formula(Head.APPLY, (function, *arguments), span=None if item.superscript else item.span)
     return scripts.raised(reader, formula, item.superscript, item.span) if item.superscript else formula
 

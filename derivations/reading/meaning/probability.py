@@ -3,7 +3,7 @@
 import re
 
 from derivations.formula.distributions import DISTRIBUTIONS, Distribution
-from derivations.formula.tree import Formula, Head, symbol
+from derivations.formula.tree import Formula, Head, call, divide, multiply, symbol
 from derivations.reading.context import Ambiguity
 from derivations.reading.meaning import functions, names, scripts
 from derivations.reading.meaning.state import Reader, Run, between, opaque, placed
@@ -25,6 +25,8 @@ def statistic(reader: Reader, item: Syntax, run: Run) -> Formula | None:
     """The expectation, probability or density that `item` begins, or None with nothing consumed."""
     if item.core.kind not in (Kind.LETTER, Kind.WORD) or item.primes:
         return None
+    if item.text in ("Corr", "corr", "Cor") and (correlation := _correlation(reader, item, run)):
+        return correlation
     head = _OPERATORS.get(item.core.text)
     if head is None:
         return _distribution_or_density(reader, item, run, after_tilde=False)
@@ -43,6 +45,16 @@ def statistic(reader: Reader, item: Syntax, run: Run) -> Formula | None:
     if item.superscript:
         formula = scripts.raised(reader, placed(formula, None), item.superscript, formula.span)
     return scripts.decorated(reader, formula, following, item) if content else formula
+
+
+def _correlation(reader: Reader, item: Syntax, run: Run) -> Formula | None:
+    content = names.bracket(run.peek(), "()", "[]")
+    if content is None or len(parts := content.split(Level.COMMA)) != 2:
+        return None
+    pair, brackets = tuple(placed(part, None) for part in reader.values(parts)), run.take()
+    spread = call("sqrt", multiply(*(Formula(Head.VARIANCE, (part,)) for part in pair)))
+    formula = placed(divide(Formula(Head.COVARIANCE, pair), spread), between(item, names.unadorned(brackets)))
+    return scripts.decorated(reader, formula, brackets, item)
 
 
 def _is_operator(reader: Reader, item: Syntax, head: Head, following: Syntax, content: Syntax | None) -> bool:

@@ -1,6 +1,7 @@
 """Rows of factors, with the signs of multiplication and division between them."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from derivations.formula import notation
 from derivations.formula.tree import Formula, Head, Span, symbol
@@ -8,7 +9,7 @@ from derivations.limits import NESTING
 from derivations.reading.context import Ambiguity
 from derivations.reading.meaning import derivatives, dots, integrals, names
 from derivations.reading.meaning.state import Reader, Run, between, called, multiplied, opaque, placed
-from derivations.reading.syntax.nodes import Gap, Kind, Syntax
+from derivations.reading.syntax.nodes import Gap, Kind, Level, Syntax
 from derivations.reading.syntax.vocabulary import ADDITIVE, BIG_OPERATORS
 
 _UNITS = frozenset(
@@ -138,10 +139,15 @@ class _Product:
         """The function or the opaque operation that a sign stands for, or "" for plain multiplication."""
         left, reader = self.factors[-1], self.reader
         if sign == r"\times":
-            right = names.letters_in(following) | {names.stem(node) for node in following.walk()}
+            operand = takewhile(lambda item: item.kind is not Kind.SIGN, self.run.rest[1:20])
+            right = {names.stem(node) for item in operand for node in item.walk()}
+            if left.head is Head.TUPLE and following.core.parts and following.core.parts[0].is_chain(Level.COMMA):
+                return "cross" if len(left.args) == 3 else ""
             is_vector = any(names.is_bold(name) or name in reader.context.matrices for name in right)
             is_vector |= following.core.text == r"\vec"
-            default = is_vector and reader.is_matrix(left) and not any(name[-2:-1].isupper() for name in right)
+            is_small = any(names.is_bold(name) and name[-2:-1].islower() for name in left.symbols)
+            is_small |= not any(name[-2:-1].isupper() and r"\vec" not in name for name in right)
+            default = is_vector and reader.is_matrix(left) and is_small
             if is_vector and reader.choose(
                 Ambiguity.OPERATION, sign, default, "× is the cross product", "× is a product"
             ):

@@ -186,6 +186,8 @@ def _with_primes(base: Formula, count: int, span: Span | None) -> Formula:
 
 
 def _primed_expression(reader: Reader, body: Formula, count: int, span: Span | None) -> Formula:
+    if body.head is Head.NUMBER and len(body.name) > 1:
+        return opaque("minutes or seconds", (body, number(count)), span)
     if (
         count == 1
         and reader.is_matrix(body)

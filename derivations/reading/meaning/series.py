@@ -107,6 +107,8 @@ def _series(reader: Reader, sign: Syntax, letters: list[str], body: Formula) -> 
         found = stated
     ranges, restrictions = found
     head = Head.SUM if sign.core.text == r"\sum" else Head.PRODUCT
+    if restrictions and upper == _INFINITY and ranges[0].lower is _UNSTATED:
+        return None  # it may run over the negative integers too
     if restrictions:
         condition = restrictions[0] if len(restrictions) == 1 else Formula(Head.AND, tuple(restrictions))
         body = Formula(Head.CASES, (body, condition, number(int(head is Head.PRODUCT)), Formula(Head.AND)))
@@ -164,6 +166,11 @@ def _range(reader: Reader, sides: Sequence[Syntax], signs: list[str], upper: For
                 index, lower if signs == [r"\ge"] else add(lower, number(1)), _INFINITY if upper is _UNSTATED else upper
             )
         ]
+    if signs in (["<"], [r"\le"]) and [side.text for side in sides] == ["i", "j"] and "j" not in reader.bound:
+        yes, no = "a sum over $i < j$ runs over pairs", "a sum over $i < j$ runs over $i$ alone"
+        first, second = symbol("i"), symbol("j")
+        if upper is _UNSTATED and reader.choose(Ambiguity.SUM_SCOPE, "pairs", True, yes, no):
+            return [_Range(first), _Range(second, first if signs == [r"\le"] else add(first, number(1)))]
     if len(signs) < 2 or not set(signs) <= {r"\le", "<"} or upper is not _UNSTATED:
         return []
     if any(side.kind not in (Kind.LETTER, Kind.NUMBER, Kind.SUM) for side in sides):

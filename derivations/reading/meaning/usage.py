@@ -55,9 +55,19 @@ class Usage:
         self.words: set[str] = set()
         self.has_matrices = self.has_dots = self.has_conjugates = False
         self._pending = list(syntaxes)
-        self.defined_brackets = set(filter(None, map(_defined_bracket, self._pending)))
+        self.defined_words = {
+            syntax.parts[0].factors[0].text
+            for syntax in self._pending
+            if syntax.is_chain(Level.RELATION) and syntax.parts[1].text == "="
+        }
+        self._defined_brackets = set(filter(None, map(_defined_bracket, self._pending)))
         while self._pending:
             self._visit(self._pending.pop().factors)
+
+    def is_defined(self, group: Syntax) -> bool:
+        """Whether an assumption gives these brackets a meaning."""
+        defined = self._defined_brackets
+        return bool(defined) and (group.text, len(group.parts[0].split(Level.COMMA))) in defined
 
     def _visit(self, items: tuple[Syntax, ...]) -> None:
         for k, item in enumerate(items):
@@ -154,13 +164,15 @@ class Usage:
                 self.integrated.add(names.key(following) + "'" * following.primes)
 
 
-def _defined_bracket(syntax: Syntax) -> str:
-    """The brackets that an equation such as [n] = 1 + q + q^2 defines."""
+def _defined_bracket(syntax: Syntax) -> tuple[str, int] | None:
+    """The brackets that an equation such as [A, B] = AB - BA defines, and how many arguments they take."""
     if not syntax.is_chain(Level.RELATION) or syntax.parts[1].text != "=":
-        return ""
+        return None
     content = names.bracket(syntax.parts[0], "[]", "{}")
-    is_general = content and content.kind is Kind.LETTER and content.text in names.letters_in(syntax.parts[2])
-    return syntax.parts[0].core.text if is_general and not syntax.parts[0].superscript else ""
+    parts, used = content.split(Level.COMMA) if content else (), names.letters_in(syntax.parts[2])
+    is_general = parts and all(part.kind is Kind.LETTER and part.text in used for part in parts)
+    is_plain = not syntax.parts[0].superscript and syntax.parts[2].core.text != syntax.parts[0].core.text
+    return (syntax.parts[0].core.text, len(parts)) if is_general and is_plain else None
 
 
 def _note(scripts: list[Syntax], script: Syntax) -> None:
@@ -184,5 +196,7 @@ def bound_letters(below: Syntax) -> list[str]:
     for part in below.split(Level.GIVEN)[0].split(Level.COMMA):
         sides = part.split(Level.RELATION)
         for side in sides[1:-1] or sides[:1]:
+            if len(side.factors) == 2 and side.factors[0].text in names.PREFIXES:
+                continue  # Δx is one variable, and binds neither of its letters
             letters += [names.stem(item) for item in side.factors if names.stem(item) and not item.subscript]
     return letters
