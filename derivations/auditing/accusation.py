@@ -9,6 +9,10 @@ from derivations.auditing.statements import Statement
 from derivations.formula.tree import Formula
 from derivations.verdict import Judgement, Verdict
 
+# Without a telling repair, it takes one of the first signs and none of the second.
+_SUFFICIENT = frozenset({Sign.ARITHMETIC, Sign.WORKED_OUT, Sign.WEDGED, Sign.CITED, Sign.INDEX, Sign.ESCAPED})
+_NEEDING_A_REPAIR = frozenset({Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION, Sign.TERMWISE})
+_BRACES = (r"\underbrace", r"\overbrace")  # under which a term is often said to vanish
 _HYPOTHETICAL_SCOPES = ("exercise", "problem", "question")
 
 
@@ -38,7 +42,7 @@ def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterato
         yield Sign.LATER_LINK
     if says(f"{lead_in} {chain.words.lower()}§{after[:16]}", Cue.EQUATION) or chain.system or in_exercise:
         yield Sign.EQUATION
-    elif chain.links[link].remark:
+    elif chain.links[link].remark or any(token.text in _BRACES for token in chain.sides[link].tokens):
         yield Sign.REMARK
     elif says(around, Cue.APPROXIMATION):
         yield Sign.APPROXIMATION

@@ -54,17 +54,8 @@ def assertions_in(latex: str, assuming: Sequence[str]) -> list[Assertion]:
     mathematics = read_mathematics(_without_bare_quantifier(latex))
     if mathematics.failure:
         raise mathematics.failure
-    stages, qualifiers = _divide(mathematics.chains, len(latex))
-    approach = next((chain for chain in qualifiers if chain.links and chain.links[0].relation == r"\to"), None)
-    texts = [*assuming, *_described(qualifiers, stages)]
-    given = [_whole(chain) for chain in qualifiers if chain is not approach]
-    given += [assumption(text, len(latex)) for text in texts if text.strip()]
-    return [
-        assertion
-        for stage, hypotheses in _obligations(stages)
-        for item in stage.items
-        for assertion in _asserted(item, (*given, *hypotheses), approach)
-    ]
+    given = [assumption(text, len(latex)) for text in assuming if text.strip()]
+    return [found for chains in _cases(mathematics.chains) for found in _argument(chains, given, len(latex))]
 
 
 def assumption(text: str, length: int) -> Side:
@@ -87,44 +78,68 @@ def _without_bare_quantifier(latex: str) -> str:
     return " " * match.end() + latex[match.end() :] if match else latex
 
 
-def _divide(chains: Sequence[Chain], length: int) -> tuple[list[_Stage], list[Chain]]:
-    """The stages of the argument, and the chains that qualify them all."""
-    stages, qualifiers = [_Stage()], list[Chain]()
-    for previous, chain in pairwise((None, *chains)):
-        assert chain is not None
+def _cases(chains: Sequence[Chain]) -> list[Sequence[Chain]]:
+    """`a = b if p, a = c if q` is two claims, each with its own condition."""
+    starts = [
+        k
+        for k in range(2, len(chains) - 1)
+        if _QUALIFIER.match(chains[k + 1].words) and any(_QUALIFIER.match(chain.words) for chain in chains[1:k][-2:])
+        if not (_connective(chains[k]) or _QUALIFIER.match(chains[k].words) or _is_range(chains[k]))
+    ]
+    return [chains[start:end] for start, end in pairwise([0, *starts, len(chains)])]
+
+
+def _argument(chains: Sequence[Chain], given: list[Side], length: int) -> Iterator[Assertion]:
+    stages, qualifiers = _divide(chains, length)
+    arrows = (item for item in qualifiers.items if item[0].links and item[0].links[0].relation == r"\to")
+    approach = next(arrows, [None])[0]
+    premises = [*given, *(_either(item) for item in qualifiers.items if item[0] is not approach)]
+    premises += [assumption(text, length) for text in _described(qualifiers, stages)]
+    for stage, hypotheses in _obligations(stages):
+        for item in stage.items:
+            yield from _asserted(item, (*premises, *hypotheses), approach)
+
+
+def _connective(chain: Chain) -> str:
+    return "iff" if _IFF.match(chain.words) else chain.connective or ("implies" if _THEN.match(chain.words) else "")
+
+
+def _divide(chains: Sequence[Chain], length: int) -> tuple[list[_Stage], _Stage]:
+    """The stages of the argument, and the conditions that qualify them all."""
+    stages, qualifiers = [_Stage()], _Stage()
+    latest = stages[0]
+    for k, chain in enumerate(chains):
         if _NOT_UNIVERSAL.search(" ".join((chain.words, *(link.remark for link in chain.links)))):
             raise Unreadable("only what is claimed for all values is checked", 0, length)
-        connective = (
-            "iff" if _IFF.match(chain.words) else chain.connective or "implies" * bool(_THEN.match(chain.words))
-        )
-        is_last_hope = chain is chains[-1] and not stages[0].items
-        if not connective and not is_last_hope and _qualifies(chain, previous, qualifiers, bool(stages[0].items)):
-            qualifiers.append(chain)
+        if chain.words.strip(", ") == "or" and chain.links and latest.items:
+            latest.items[-1].append(chain)
             continue
-        if not chain.links:
+        if _qualifies(chains, k, latest is qualifiers, is_after_claim=bool(stages[0].items)):
+            latest = qualifiers
+        elif not chain.links:
             parsed = parse_side(side := chain.sides[0])
             raise parsed if isinstance(parsed, Unreadable) else Unreadable(_NO_RELATION, side.start, side.end)
-        if connective and stages[-1].items:
-            stages.append(_Stage(connective))
-        if chain.words.strip(", ") == "or" and stages[-1].items:
-            if previous in qualifiers:
-                raise Unreadable("alternative conditions go in one assumption", chain.sides[0].start, length)
-            stages[-1].items[-1].append(chain)
         else:
-            stages[-1].items.append([chain])
+            stages += [_Stage(_connective(chain))] if _connective(chain) and stages[-1].items else []
+            latest = stages[-1]
+        latest.items.append([chain])
     if not stages[0].items:
         raise Unreadable(_NO_RELATION, 0, length)
     return stages, qualifiers
 
 
-def _qualifies(chain: Chain, previous: Chain | None, qualifiers: list[Chain], is_after_claim: bool) -> bool:
+def _qualifies(chains: Sequence[Chain], k: int, is_after_qualifier: bool, is_after_claim: bool) -> bool:
+    chain, previous = chains[k], chains[k - 1]
+    if _connective(chain) or (k == len(chains) - 1 and not is_after_claim):
+        return False
     if _QUALIFIER.match(chain.words):
         return True
-    if previous is None or chain.words.strip(", ") in (":", "or") or chain.row != previous.row or chain.system:
+    if not k or chain.words == ":" or chain.row != previous.row or chain.system:
         return False
-    if previous in qualifiers:
+    if is_after_qualifier:
         return is_after_claim or bool(chain.words) or _is_range(chain)
-    return not chain.words and _is_range(chain) and not _is_range(previous)
+    # In an implication, ranges side by side belong together.
+    return not chain.words and _is_range(chain) and not (_is_range(previous) and any(map(_connective, chains)))
 
 
 def _is_range(chain: Chain) -> bool:
@@ -137,9 +152,9 @@ def _is_range(chain: Chain) -> bool:
     return any(letters) and (is_plain or not all(letters) or max(letters) == 1)
 
 
-def _described(qualifiers: list[Chain], stages: list[_Stage]) -> Iterator[str]:
+def _described(qualifiers: _Stage, stages: list[_Stage]) -> Iterator[str]:
     """What words say of a letter, as in `for positive x` and `for integers n > 1`, as assumptions."""
-    for chain in qualifiers:
+    for chain, *_ in qualifiers.items:
         if (lead := _QUALIFIER.match(chain.words)) and (words := chain.words[lead.end() :].strip(" :,")):
             yield rf"{spell(chain.sides[len(chain.sides) > 2].tokens)} \text{{ {words}}}"
     chains = (chain for stage in stages for item in stage.items for chain in item)

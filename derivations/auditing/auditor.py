@@ -75,14 +75,9 @@ class Auditor:
             position = ruling.statement.position
             if sum(bool(failing[near]) for near in range(position - _NEAR, position + _NEAR + 1)) > _CROWD:
                 ruling.signs.add(Sign.CROWDED)
-            if Sign.DEDUCED not in ruling.signs and self._is_amid_deductions(ruling):
-                ruling.signs |= {Sign.DEDUCED}
+            if Sign.REARRANGED in ruling.signs and not self._deduced.isdisjoint({position - 1, position + 1}):
+                ruling.signs.add(Sign.DEDUCED)
         return rulings
-
-    def _is_amid_deductions(self, ruling: Ruling) -> bool:
-        position = ruling.statement.position
-        from_previous = any(fact.position == position - 1 for fact in ruling.premises)
-        return from_previous and not self._deduced.isdisjoint({position - 1, position + 1})
 
     def _chain(self, statement: Statement) -> list[Ruling]:
         rulings = [self._link(statement, link) for link in range(len(statement.chain.links))]

@@ -75,7 +75,7 @@ def check_formula(identifier: str, claim: Claim) -> tuple[Step, ...]:
         found = guarded(partial(_examine, part))
         found = _Finding(found.judgement) if isinstance(found, Mishap) else found
         repair = found.repair
-        steps.append(_with(step, _with_reading(found, part), repair, repair and to_latex(repair.formula)))
+        steps.append(_with(step, _with_reading(found, part), repair, to_latex(repair.formula) if repair else None))
     return tuple(steps)
 
 
@@ -119,7 +119,7 @@ def _checked(step: Step, latex: str, assertion: Assertion) -> Step:
             found = _Finding(excuse)
         else:
             with suppress(LimitExceeded):
-                text = found.repair and _repair_text(found.repair, latex, assertion, read)
+                text = _repair_text(found.repair, latex, assertion, read) if found.repair else None
                 found = replace(found, notes=(*found.notes, *_other_readings(assertion, read)))
     return _with(step, _with_reading(found, read.claim, *read.choices.values()), found.repair, text)
 

@@ -90,21 +90,20 @@ class Inquiry:
 
     def _worth_examining(self) -> Iterator[_Failure]:
         """The failures in which the sides are most alike, and the premises most surely in the author's mind."""
-        standing = dict(self.question.standing)
+        standing, symbols = dict(self.question.standing), self.question.statement.symbols
         best: dict[object, _Failure] = {}
         # Of one reading under one set of premises, the whole step with its conditions says most.
         for failure in sorted(self._failures, key=lambda f: (bool(f.attempt.reduction), f.attempt.bare)):
             attempt = failure.attempt
-            if all(equation in standing or equation not in self.question.facts for equation in attempt.equations):
+            firm = all(equation in standing or equation not in self.question.facts for equation in attempt.equations)
+            # Another reading is held against the step only if it explains a letter, as j for the imaginary unit does.
+            if firm and (attempt.question is self.question or attempt.question.statement.symbols < symbols):
                 best.setdefault((attempt.question.statement, attempt.equations), failure)
 
         def rank(failure: _Failure) -> tuple[int, ...]:
             attempt = failure.attempt
             loose = any(Sign.LOOSE_PREMISE in standing.get(equation, ()) for equation in attempt.equations)
-            # Another reading comes first only if it explains a letter, as j for the imaginary unit does.
-            explains = attempt.question.statement.symbols < self.question.statement.symbols
-            reading = 0 if attempt.question is self.question else -1 if explains else 1
-            return mismatch(attempt, failure.claim), loose, reading, len(attempt.equations)
+            return mismatch(attempt, failure.claim), loose, attempt.question is self.question, len(attempt.equations)
 
         ranked = sorted(((rank(failure), failure) for failure in best.values()), key=itemgetter(0))
         for (apart, *_), failure in ranked[:_EXAMINED]:
@@ -120,7 +119,9 @@ class Inquiry:
         signs = signs_of(attempt, claim)
         if failure.judgement.rule == "undefined-side":
             signs = (signs - {Sign.ARITHMETIC, Sign.WORKED_OUT}) | {Sign.UNDEFINED}
-        to_come = still_to_come(attempt)
+            if not claim.statement.symbols:
+                return Outcome(Judgement(Verdict.STATED, "a convention for something that has no value otherwise"))
+        to_come = still_to_come(attempt, signs)
         if repair := self._repair(attempt, claim, weight_of(signs) + to_come):
             signs |= repair_signs(repair, attempt)
         outcome = replace(self._outcome(attempt, claim, failure.judgement), signs=signs)

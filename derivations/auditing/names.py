@@ -16,6 +16,8 @@ def is_name(formula: Formula) -> bool:
             return True
         case Head.INDEXED | Head.DERIVATIVE | Head.AT:
             return is_name(formula.args[0])
+        case Head.MATRIX | Head.TUPLE:
+            return all(map(is_name, formula.args))
         case Head.POWER:
             return is_name(formula.args[0]) and not formula.args[1].symbols
         case Head.CALL:

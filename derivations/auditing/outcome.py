@@ -17,6 +17,7 @@ class Sign(Enum):
     WORKED_OUT = 5, "it works out an operator on known functions"
     TRANSFORMED = 1, "it transforms a sum, integral, derivative or limit"
     DEDUCED = 3, "it follows an equation that it is said, or seen, to come from"
+    REARRANGED = 0, "it may be the equation before it, rearranged"
     DEFINED = 2, "it rests on definitions that the text has just given"
     CITED = 3, "it cites the equation that it rests on"
     INDEX = 7, "an index is out of place"
@@ -33,7 +34,7 @@ class Sign(Enum):
     # That the text may supply a reason.
     OTHER_SYMBOLS = -2, "the two sides depend on different symbols, which the text may tie together"
     TIED = -1, "the text may tie some of its symbols together"
-    UNKNOWN_FUNCTION = -1, "a function or random variable in it may have properties that we do not know"
+    UNKNOWN_FUNCTION = -2, "a function or random variable in it may have properties that we do not know"
     CONSTANT_SIDE = -1, "it may set a quantity to a value"
     TERMWISE = -2, "only its terms could be compared, not their total"
     LOOSE_PREMISE = -2, "an earlier equation that we used may no longer apply"

@@ -100,7 +100,7 @@ def _is_current_definition(fact: Fact, statement: Statement, memory: Memory) -> 
     if memory.equations_for(key_of(fact.formula), statement.position)[0].position != fact.position:
         return False
     if fact.is_value:
-        return fact.declared and distance <= 2
+        return fact.declared and distance <= 2 and name.head is Head.SYMBOL
     return distance <= (_NEAR if fact.declared or fact.used else 3)
 
 

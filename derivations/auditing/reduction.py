@@ -16,7 +16,7 @@ _HARD = (*_VALUELESS, *_LINEAR, Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE
 
 def restored(formula: Formula, statement: Formula) -> Formula | None:
     """A part of a reduced claim with the step's own terms back in, if each stand-in has one."""
-    originals = {node.span: node for node in reversed(list(statement.walk())) if node.head in _HARD and node.span}
+    originals = {node.span: node for node in reversed(list(statement.walk())) if node.args and node.span}
 
     def original(node: Formula) -> Formula | None:
         return originals.get(node.span) if node.span and _is_stand_in(node.args[0] if node.args else node) else None
@@ -100,7 +100,7 @@ class _Opened:
 def abstracted(claim: Claim) -> Claim | None:
     """Put a symbol for each term that has no value for us, and for each costly one that both sides share."""
     left, right = claim.statement.args
-    if not claim.statement.has(*_HARD):
+    if not claim.statement.has(*_HARD, Head.APPLY):
         return None
     shared = {node for node in left.walk() if node.head in _HARD} & set(right.walk())
     bound = {variable.name for node in claim.statement.walk() for variable in node.bound}
@@ -110,7 +110,8 @@ def abstracted(claim: Claim) -> Claim | None:
     names: dict[Formula, Formula] = {}
 
     def stand_in(node: Formula) -> Formula | None:
-        if node.head not in _VALUELESS and node not in shared:
+        is_chance = node.head is Head.APPLY and any(arg.head in (Head.RELATION, Head.AND) for arg in node.args)
+        if node.head not in _VALUELESS and not is_chance and node not in shared:
             return None
         name = names.setdefault(node, symbol(f"{_STAND_IN}{{{len(names) + 1}}}"))
         arguments = sorted(node.symbols & (bound | varied))

@@ -7,6 +7,8 @@ from derivations.auditing.names import OPERATORS, RANDOM, defined_symbol, is_nam
 from derivations.auditing.outcome import Sign
 from derivations.checking import depends_on, unfold
 from derivations.checking.repairs import Repair
+from derivations.checking.repairs.screening import with_side
+from derivations.checking.structure import letter_of
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head
 
@@ -56,17 +58,16 @@ def signs_of(attempt: Attempt, claim: Claim) -> frozenset[Sign]:
     )
 
 
-def still_to_come(attempt: Attempt) -> int:
+def still_to_come(attempt: Attempt, signs: frozenset[Sign]) -> int:
     """The weight that the neighbouring steps are likely to add at most."""
-    standing = dict(attempt.question.standing)
-    rearranges = any(e in attempt.question.antecedents and standing.get(e) == frozenset() for e in attempt.equations)
-    return max(Sign.DEDUCED.weight * rearranges, 2 * attempt.question.has_neighbours)
+    return max(Sign.DEDUCED.weight * (Sign.REARRANGED in signs), 2 * attempt.question.has_neighbours)
 
 
 def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
     written, unfolded = attempt.question.statement, unfold(claim).statement
     left, right = written.args
     deduced = any(equation in attempt.question.antecedents for equation in attempt.equations)
+    standing = dict(attempt.question.standing)
     has_law = any(fact.head is Head.DISTRIBUTED for fact in claim.assuming)
     unknown = unfolded.has(Head.APPLY, Head.PRIME) or (unfolded.has(*RANDOM) and not has_law)
     restated = is_name(left) and any(_same_name(left, equation.args[0]) for equation in attempt.equations)
@@ -90,6 +91,8 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
         yield Sign.TIED
     if attempt.reduction == "termwise":
         yield Sign.TERMWISE
+    if deduced and standing.get(attempt.equations[0]) == frozenset():
+        yield Sign.REARRANGED
     if restated:
         yield Sign.RESTATED
     if written.name != "=":
@@ -103,7 +106,8 @@ def _lets_a_dummy_escape(statement: Formula) -> bool:
 
 
 def _same_name(first: Formula, second: Formula) -> bool:
-    return first == second or (defined_symbol(first) is not None and defined_symbol(first) == defined_symbol(second))
+    letter = letter_of(first) if first.head is Head.INDEXED else defined_symbol(first)
+    return first == second or (letter is not None and letter == defined_symbol(second))
 
 
 def _is_worked_out(side: Formula, attempt: Attempt) -> bool:
@@ -122,16 +126,27 @@ def _has_twins(names: frozenset[str]) -> bool:
 
 
 def repair_signs(repair: Repair, attempt: Attempt) -> frozenset[Sign]:
-    sides = list(attempt.question.statement.args)
-    sides[repair.side] = repair.formula
-    forms = {_sorted(side) for side in sides}
-    copies = any(forms == set(map(_sorted, equation.args)) for equation in attempt.equations)
-    # An edit that only makes the step say a = a, or repeat its premise, would mend any equation of that shape.
-    if len(forms) == 1 or copies or repair.weak or size(repair.new) - size(repair.old) > 3:
-        return frozenset({Sign.WEAK_EDIT})
-    if attempt.reduction == "termwise" and repair.kind == "sign" and _may_be_symmetry(repair, attempt):
+    if repair.weak or size(repair.new) - size(repair.old) > 3 or _could_mend_anything(repair, attempt):
         return frozenset({Sign.WEAK_EDIT})
     return signs_of_repair(attempt, Sign.SLIP if repair.kind in SLIPS else Sign.EDIT)
+
+
+def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
+    """Whether the same edit would mend an innocent equation of this shape."""
+    statement = attempt.question.statement
+    mended = with_side(statement, repair.side, repair.formula)
+    forms = set(map(_outline, mended.args))
+    says_nothing = len(forms) == 1  # a = a, or a symmetry such as f(-x) = f(x)
+    repeats_premise = any(forms == set(map(_outline, equation.args)) for equation in attempt.equations)
+    merges_two_things = not _things(statement) <= _things(mended)  # which the text may have made equal
+    hidden_symmetry = attempt.reduction == "termwise" and repair.kind == "sign" and _may_be_symmetry(repair, attempt)
+    return says_nothing or repeats_premise or merges_two_things or hidden_symmetry
+
+
+def _things(statement: Formula) -> set[Formula]:
+    """Its letters, and its numbered terms such as x_2."""
+    nodes = statement.walk()
+    return {n for n in nodes if n.head is Head.SYMBOL or (n.head is Head.INDEXED and n.args[-1].head is Head.NUMBER)}
 
 
 def _may_be_symmetry(repair: Repair, attempt: Attempt) -> bool:
@@ -148,10 +163,12 @@ def signs_of_repair(attempt: Attempt, kind: Sign) -> frozenset[Sign]:
     return frozenset({kind, *([Sign.VERY_LONG] if length >= _VERY_LONG else [Sign.LONG] if length >= _LONG else [])})
 
 
-def _sorted(formula: Formula) -> Formula:
-    """The formula up to the order and grouping of its terms and factors."""
+def _outline(formula: Formula) -> Formula:
+    """The formula up to its signs, and the order and grouping of its terms and factors."""
 
     def tidy(node: Formula) -> Formula:
+        if node.head is Head.NEGATE:
+            return node.args[0]
         if node.head not in (Head.ADD, Head.MULTIPLY):
             return node
         parts = (part for arg in node.args for part in (arg.args if arg.head is node.head else (arg,)))
