@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from derivations.checking.structure import varied
+from derivations.checking.structure import EXPECTATIONS, varied
 from derivations.formula.tree import Formula, Head
 
 _WITHOUT_VALUE = frozenset(
@@ -11,6 +12,7 @@ _WITHOUT_VALUE = frozenset(
     | {Head.NUMBER_SET, Head.INTERVAL, Head.FINITE_SET, Head.OPAQUE}
 )
 RANGED = (Head.INTEGRAL, Head.SUM, Head.PRODUCT, Head.BRACKET)
+OPERATORS = frozenset({*RANGED, *EXPECTATIONS, Head.REGION_INTEGRAL, Head.LIMIT, Head.DERIVATIVE, Head.ANTIDERIVATIVE})
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Site:
     parent: "Site | None" = None
     position: int = 0
     bound: tuple[Formula, ...] = ()  # the variables in scope
+    operator: Formula | None = None  # the outermost sum, integral, derivative or expectation that it stands under
 
     @property
     def within(self) -> Head | None:
@@ -38,14 +41,25 @@ class Site:
 
     def replaced(self, new: Formula) -> Formula:
         """The whole formula with `new` here. All else is shared, so it need not be compiled again."""
-        if self.parent is None:
-            return new
-        args = self.parent.node.args
-        return self.parent.replaced(self.parent.node.with_args(*args[: self.position], new, *args[self.position + 1 :]))
+        return self.parent.replaced(self.in_parent(new)) if self.parent else new
+
+    def in_parent(self, new: Formula, parent: Formula | None = None) -> Formula:
+        """The parent, or a node of the same frame, with `new` in this position."""
+        assert self.parent
+        parent = parent or self.parent.node
+        args = list(parent.args)
+        args[self.position] = new
+        return Formula(parent.head, tuple(args), parent.name, parent.span)
+
+    def ancestors(self) -> Iterator["Site"]:
+        """This site, and all that enclose it, from the inside out."""
+        site: Site | None = self
+        while site:
+            yield site
+            site = site.parent
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     site: Site
     new: Formula
     kind: str
@@ -68,11 +82,13 @@ def sites(site: Site) -> Iterator[Site]:
     node = site.node
     if node.head not in _WITHOUT_VALUE:
         yield site
+    operator = site.operator or (node if node.head in OPERATORS else None)
     for position, arg in enumerate(node.args):
         is_name = position == 0 and node.head in (Head.APPLY, Head.PRIME, Head.INVERSE)
         is_name = is_name or (position == 0 and node.head is Head.INDEXED and arg.head is Head.SYMBOL)
         if not is_name and not (position > 0 and any(arg is variable for variable in varied(node)[:position])):
-            yield from sites(Site(arg, site, position, site.bound + node.bound if position == 0 else site.bound))
+            bound = site.bound + node.bound if position == 0 else site.bound
+            yield from sites(Site(arg, site, position, bound, operator))
 
 
 Editor = Callable[[Site, Vocabulary], Iterator[Edit]]

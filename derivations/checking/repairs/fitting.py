@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, islice
 
 from derivations.checking.evaluation.calculus import is_analytic_work
-from derivations.checking.repairs.edits import Edit, Site, Vocabulary
+from derivations.checking.repairs.edits import Edit, Site, Vocabulary, sites
 from derivations.checking.repairs.writing import factors_of, opposite, over, scaled, terms_of, times
 from derivations.checking.structure import ONE, TWO, ZERO
 from derivations.formula.tree import Formula, Head, add, call, constant, multiply, negate, number, power
@@ -50,8 +50,8 @@ def _parts(side: Formula, other: Formula, vocabulary: Vocabulary) -> list[Formul
     written = (
         node
         for formula in (side, other)
-        for node in islice(formula.walk(), 1, _MOST_PARTS)
-        if node.symbols and node.head not in (Head.NEGATE, Head.TUPLE) and not any(map(is_analytic_work, node.walk()))
+        for node in (site.node for site in islice(sites(Site(formula)), 1, _MOST_PARTS))
+        if node.symbols and node.head is not Head.NEGATE and not any(map(is_analytic_work, node.walk()))
     )
     return list(dict.fromkeys((ONE, *letters, *_CONSTANTS, *products, *written)))
 
@@ -92,8 +92,16 @@ def _simple(value: complex, part: Formula) -> Fraction | None:
     limit = 1000 if part == ONE else 24
     if not 0.9 / limit < abs(value) < limit * (1000 if part == ONE else 1) or abs(value.imag) > 1e-8:
         return None
-    ratio = Fraction(value.real).limit_denominator(limit)
-    return ratio if abs(value.real - ratio) < 1e-8 * min(abs(value), 1) else None
+    # The convergents of its continued fraction, in floats: `limit_denominator` is ten times as slow.
+    rest, above, below, last_above, last_below = value.real, 1.0, 0.0, 0.0, 1.0
+    while True:
+        whole, rest = divmod(rest, 1)
+        above, below, last_above, last_below = whole * above + last_above, whole * below + last_below, above, below
+        if below > limit:
+            return None
+        if abs(value.real - above / below) < 1e-8 * min(abs(value), 1):
+            return Fraction(int(above), int(below))
+        rest = 1 / rest
 
 
 def _cost(part: Formula, ratio: Fraction) -> float:

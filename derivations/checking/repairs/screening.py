@@ -1,32 +1,39 @@
 """The cheap test of a candidate side: its value at points where the claim was tried, the failing ones first."""
 
-from flint import acb, arb
+from collections.abc import Container
+from dataclasses import replace
+
+from flint import acb, arb, fmpq
 
 from derivations.checking.comparison import criterion, decide, holds, last_place
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.balls import ball, precision
+from derivations.checking.evaluation.compiler import Code, Compiler, Scope
 from derivations.checking.evaluation.conditions import ORDERINGS
 from derivations.checking.evaluation.failures import Exhausted, NoValue, Unsettled
 from derivations.checking.evaluation.matrices import Identity, Matrix
 from derivations.checking.premises.conventions import up_to_constant, without_double_signs
+from derivations.checking.repairs.edits import Edit
+from derivations.checking.repairs.preparing import Preparer
 from derivations.checking.sampling.sampler import PRECISION, Point, Sampler
 from derivations.checking.searching import Search
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head
 
 _WORK = 300_000
-_SPARE_WORK = 100_000
-_LEAST_SHARE = 40_000
+_LEAST_SHARE = 20_000
+_WORK_OF_A_SLOPE = 25  # differentiating a node takes as long as evaluating so many
+_WORK_OF_COMPILING = 3
+_SCALARS = (fmpq, arb, acb)
 
 
 class Screen:
-    """Raises `NoValue` if the claim fails at no point, and `Exhausted` when even its spare work is spent."""
+    """Raises `NoValue` if the claim fails at no point."""
 
     def __init__(self, claim: Claim) -> None:
         self.sampler = Sampler(claim, work=_WORK, bits=36)
         self._statement = statement = claim.statement
-        model = self.sampler.model
-        self._is_prepared = model.statement == statement
+        model, self._budget = self.sampler.model, self.sampler.numbers.budget
         # Constants of integration, double signs, layouts and rounding are matters for both sides at once.
         self.is_by_value = not (
             statement.has(Head.ANTIDERIVATIVE, Head.PLUS_MINUS)
@@ -36,9 +43,12 @@ class Screen:
         self.is_delicate = False  # the claim holds at some points, so a few more successes show little
         self._points = self._chosen_points()
         # An edit can put a pole under an integral, so no candidate may cost much more than the claim itself.
-        self._share = _LEAST_SHARE + 3 * (_WORK - self.sampler.numbers.budget.left)
-        self._left: float = _WORK
+        self._share = _LEAST_SHARE + 3 * self._budget.spent
+        self._preparer = Preparer(model, self._budget)
+        parts = {id(node) for node in self._preparer.statement.walk() if node.args}
+        self._compiler = _remembering(self.sampler.compiler, parts, {id(point.scope) for point in self._points})
         self._kept: dict[tuple[int, int], Value | None] = {}
+        self._seen: dict[Formula, Formula] = {}
 
     def _chosen_points(self) -> list[Point]:
         search = Search(self.sampler)
@@ -57,23 +67,28 @@ class Screen:
         # A side that is defined nowhere gives no trials, but its repair must have values.
         return ordered[: max(wanted, 2)] or list(self.sampler.points(3))
 
-    def passes(self, side: int, candidate: Formula) -> bool:
-        """Whether the claim then holds at a point where it failed, and fails at none."""
-        if self._left < -_SPARE_WORK:
-            raise Exhausted("the search for a repair takes too much work")
-        budget = self.sampler.numbers.budget
-        budget.left = self._share
+    def passes(self, side: int, edit: Edit, work: float) -> bool:
+        """Whether the claim then holds at a point where it failed, and fails at none, as far as `work` can show."""
+        self._budget.left = self._share if work > 0 else 0
         try:
-            return self._passes(side, candidate)
-        except Exhausted:
+            self._budget.spend(self._work_of_compiling(edit))
+            with precision(PRECISION):
+                return self._passes(side, self._preparer.edited(edit.site, edit.new))
+        except NoValue:
             return False
-        finally:
-            self._left -= self._share - budget.left
 
     @property
-    def is_tired(self) -> bool:
-        """Whether only spare work is left, which is kept for cheap candidates."""
-        return self._left < 0
+    def spent(self) -> int:
+        return self._budget.spent
+
+    def _work_of_compiling(self, edit: Edit) -> int:
+        """Plain arithmetic is free: only the path to the edit is compiled and evaluated."""
+        if self.sampler.model.compares_derivatives:
+            return _WORK_OF_A_SLOPE * _size(self._preparer.statement) // 2
+        if (operator := edit.site.operator) is None:
+            return 0
+        image = self._preparer(operator)
+        return _size(image) * (_WORK_OF_A_SLOPE if image.has(Head.DERIVATIVE) else _WORK_OF_COMPILING)
 
     def _passes(self, side: int, candidate: Formula) -> bool:
         is_mended = False
@@ -86,46 +101,77 @@ class Screen:
 
     def number(self, formula: Formula) -> complex | None:
         """At the first point, roughly; of a matrix, its first entry."""
-        value = self._value(formula, self._points[0]) if self._points else None
+        self._budget.left = self._share
+        try:
+            with precision(PRECISION):
+                value = self._value(self._preparer(formula), self._points[0]) if self._points else None
+        except NoValue:
+            return None
         value = value.entries[0] if isinstance(value, Matrix) else value.scale if isinstance(value, Identity) else value
         if value is None or isinstance(value, bool):
             return None
         value = acb(ball(value))
         return (0j if value.contains(0) else complex(value)) if value.abs_upper() < 1e150 else None
 
-    def _value(self, formula: Formula, point: Point) -> Value | None:
-        sampler = self.sampler
-        with precision(PRECISION):
-            try:
-                return sampler.compiler(formula if self._is_prepared else sampler.model.prepare(formula))(point.scope)
-            except Exhausted:
-                raise
-            except NoValue:
-                return None
-
-    def _original(self, side: int, k: int) -> Value | None:
-        if (side, k) not in self._kept:
-            self._kept[side, k] = self._value(self._statement.args[side], self._points[k])
-        return self._kept[side, k]
-
-    def _by_value(self, side: int, candidate: Formula, k: int) -> bool | None:
-        values = self._value(candidate, self._points[k]), self._original(1 - side, k)
-        if values[0] is None or values[1] is None:
-            return None
-        verdict = holds(self._statement.name, *(values[::-1] if side else values))
-        if verdict is None and self.sampler.is_costly and all(isinstance(value, arb | acb) for value in values):
-            return acb(values[0]).overlaps(acb(values[1]))  # too rough to say, and there is no second point
-        return verdict
-
-    def _as_a_whole(self, side: int, candidate: Formula, k: int) -> bool | None:
+    def _value(self, prepared: Formula, point: Point) -> Value | None:
         try:
-            prepared = self.sampler.model.prepare(with_side(self._statement, side, candidate))
-            test = criterion(self.sampler.compiler, up_to_constant(without_double_signs(prepared)))
-            return decide(test, self._points[k].scope, (PRECISION,)).holds
+            return self._compiler(prepared)(point.scope)
         except Exhausted:
             raise
         except NoValue:
             return None
+
+    def _original(self, side: int, k: int) -> Value | None:
+        if (side, k) not in self._kept:
+            self._budget.left = self._share
+            self._kept[side, k] = self._value(self._preparer.statement.args[side], self._points[k])
+        return self._kept[side, k]
+
+    def _by_value(self, side: int, candidate: Formula, k: int) -> bool | None:
+        if (other := self._original(1 - side, k)) is None or (value := self._value(candidate, self._points[k])) is None:
+            return None
+        if self._statement.name == "=" and type(value) in _SCALARS and type(other) in _SCALARS and value != other:
+            return False
+        verdict = holds(self._statement.name, *((other, value) if side else (value, other)))
+        if verdict is None and self.sampler.is_costly and isinstance(value, arb | acb) and isinstance(other, arb | acb):
+            return acb(value).overlaps(acb(other))  # too rough to say, and there is no second point
+        return verdict
+
+    def _as_a_whole(self, side: int, candidate: Formula, k: int) -> bool | None:
+        try:
+            whole = up_to_constant(without_double_signs(with_side(self._preparer.statement, side, candidate)))
+            # The derivative of the other side is then the very node that has been compiled before.
+            whole = whole.with_args(*(self._seen.setdefault(arg, arg) for arg in whole.args))
+            return decide(criterion(self._compiler, whole), self._points[k].scope, (PRECISION,)).holds
+        except Exhausted:
+            raise
+        except NoValue:
+            return None
+
+
+def _size(formula: Formula) -> int:
+    return len(tuple(formula.walk()))
+
+
+def _remembering(compiler: Compiler, parts: Container[int], scopes: Container[int]) -> Compiler:
+    """A compiler that evaluates each of these nodes only once in each of these scopes. Both are given by id."""
+
+    def rule(current: Compiler, node: Formula) -> Code:
+        code = compiler.rules[node.head](current, node)
+        if id(node) not in parts or current.in_sum:
+            return code
+        known: dict[int, Value] = {}
+
+        def remembering(scope: Scope) -> Value:
+            if (key := id(scope)) not in scopes:
+                return code(scope)
+            if key not in known:
+                known[key] = code(scope)
+            return known[key]
+
+        return remembering
+
+    return replace(compiler, rules=dict.fromkeys(compiler.rules, rule))
 
 
 def withstands_search(claim: Claim) -> bool:

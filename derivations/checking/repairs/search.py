@@ -1,8 +1,8 @@
 """The search for repairs: edits in order of likelihood, each screened at a point or two and then judged afresh."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from derivations.checking.effort import Effort
@@ -15,7 +15,7 @@ from derivations.checking.repairs.fitting import fitted
 from derivations.checking.repairs.phrases import LARGER
 from derivations.checking.repairs.screening import Screen, with_side, withstands_search
 from derivations.checking.repairs.tokens import ONE_TOKEN
-from derivations.checking.structure import ITERATED, ZERO, is_call, nodes
+from derivations.checking.structure import ITERATED, ZERO, is_call, letter_of, nodes
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, relation, symbol
@@ -26,6 +26,10 @@ _MOST_SITES = 400
 _MOST_NODES = 120_000  # the candidates' sizes, added up
 _MOST_COSTLY = 60  # candidates that need quadrature or extrapolation of their own, or have dots
 _MOST_REJECTED = 6  # candidates that pass the screen and then fail
+_SLIPS = ("sign", "digit")
+_LIKELY = 2.5  # the cost up to which an edit is in the middle tier
+_QUICK_WORK = (300_000, 50_000, 20_000)  # for signs and digits, for likely edits, and for the rest
+_THOROUGH_WORK = (400_000, 300_000, 300_000)
 _RELATIONS = {"<": ("<=", ">"), ">": (">=", "<"), "<=": (">=",), ">=": ("<=",)}
 
 
@@ -77,12 +81,10 @@ def _side_repairs(claim: Claim, effort: Effort, one_token: bool, kinds: Containe
     statement = claim.statement
     screen = None if statement.has(Head.DOTS, Head.ORDER) else Screen(claim)
     found, rejected = set(), 0
-    edits = [(side, edit) for side, edit in _ranked(claim, screen, one_token) if not kinds or edit.kind in kinds]
-    for side, edit in _affordable(statement, edits, screen):
-        if screen and screen.is_tired and _is_under_analysis(edit):
-            continue
+    edits = _affordable(statement, _ranked(claim, screen, one_token, kinds), screen)
+    for side, edit in _screened(edits, screen, effort) if screen else edits:
         formula = edit.site.replaced(edit.new)
-        if (screen and not screen.passes(side, formula)) or (side, formula) in found:
+        if (side, formula) in found:
             continue
         found.add((side, formula))
         weak = edit.weak or _is_trivial(formula, statement.args[1 - side])
@@ -95,6 +97,20 @@ def _side_repairs(claim: Claim, effort: Effort, one_token: bool, kinds: Containe
             yield Repair(side, formula, edit.site.node, edit.new, edit.kind, _description(edit), weak, judgement)
         elif screen and (rejected := rejected + 1) == _MOST_REJECTED:
             return
+
+
+def _screened(edits: Iterable[tuple[int, Edit]], screen: Screen, effort: Effort) -> Iterator[tuple[int, Edit]]:
+    """Those that pass. Each tier of edits has work of its own, so that unlikely ones cannot use up that for signs."""
+    left = list(_QUICK_WORK if effort is Effort.NUMERIC else _THOROUGH_WORK)
+    for side, edit in edits:
+        tier = 0 if edit.kind in _SLIPS else 1 if edit.cost <= _LIKELY else 2
+        if left[tier] <= 0 and edit.site.operator:
+            continue
+        before = screen.spent
+        passes = screen.passes(side, edit, left[tier])
+        left[tier] -= screen.spent - before
+        if passes:
+            yield side, edit
 
 
 def _is_far_fetched(edit: Edit, formula: Formula, screen: Screen | None) -> bool:
@@ -115,7 +131,7 @@ def _is_trivial(formula: Formula, other: Formula) -> bool:
     return formula == other or (formula == ZERO and not other.has(Head.SYMBOL))
 
 
-def _ranked(claim: Claim, screen: Screen | None, one_token: bool) -> list[tuple[int, Edit]]:
+def _ranked(claim: Claim, screen: Screen | None, one_token: bool, kinds: Container[str]) -> list[tuple[int, Edit]]:
     sides = claim.statement.args
     vocabulary = _vocabulary(claim, screen)
     editors = ONE_TOKEN if one_token else ONE_TOKEN + LARGER
@@ -126,8 +142,12 @@ def _ranked(claim: Claim, screen: Screen | None, one_token: bool) -> list[tuple[
         if screen and not one_token and claim.statement.name in ("=", "approx"):
             edits += [(side, edit) for edit in fitted(sides[side], sides[1 - side], vocabulary, screen.number)]
     if claim.statement.name in ORDERINGS:
-        edits = [(side, replace(edit, weak=True) if _merely_loosens(edit) else edit) for side, edit in edits]
-    edits = [(side, edit) for side, edit in edits if not (one_token and edit.weak)]
+        edits = [(side, edit._replace(weak=True) if _merely_loosens(edit) else edit) for side, edit in edits]
+    edits = [
+        (side, edit) for side, edit in edits if not (one_token and edit.weak) and (not kinds or edit.kind in kinds)
+    ]
+    if vocabulary.arrays:
+        edits = [(side, edit) for side, edit in edits if not _puts_array_in_exponent(edit, vocabulary.arrays)]
     is_costly = screen is not None and screen.sampler.is_costly and not one_token
 
     def rank(pair: tuple[int, Edit]) -> float:
@@ -135,6 +155,13 @@ def _ranked(claim: Claim, screen: Screen | None, one_token: bool) -> list[tuple[
         return edit.cost + _LEFT * (1 - side) + _WEAK * edit.weak + _COSTLY * (is_costly and _is_under_analysis(edit))
 
     return sorted(edits, key=rank)
+
+
+def _puts_array_in_exponent(edit: Edit, arrays: frozenset[str]) -> bool:
+    if arrays.isdisjoint(edit.new.symbols):
+        return False
+    exponents = (site.node for site in edit.site.ancestors() if site.within is Head.POWER and site.position == 1)
+    return any(arrays.isdisjoint(exponent.symbols) for exponent in exponents)
 
 
 def _merely_loosens(edit: Edit) -> bool:
@@ -157,10 +184,10 @@ def _affordable(statement: Formula, edits: list[tuple[int, Edit]], screen: Scree
 
 
 def _is_under_analysis(edit: Edit) -> bool:
-    site = edit.site.parent
-    while site is not None and not is_analytic_work(site.node):
-        site = site.parent
-    return site is not None or is_analytic_work(edit.new) or (is_analytic_work(edit.site.node) and edit.kind == "bound")
+    site = edit.site
+    if site.operator and site.parent and any(is_analytic_work(outer.node) for outer in site.parent.ancestors()):
+        return True
+    return is_analytic_work(edit.new) or (edit.kind == "bound" and is_analytic_work(site.node))
 
 
 def _vocabulary(claim: Claim, screen: Screen | None) -> Vocabulary:
@@ -168,7 +195,7 @@ def _vocabulary(claim: Claim, screen: Screen | None) -> Vocabulary:
     heads = [node.args[0] for node in every if node.head in (Head.INDEXED, Head.APPLY)]
     functions = dict.fromkeys(head.name for head in heads if head.head is Head.SYMBOL)
     free = claim.statement.symbols.union(*(f.symbols for f in claim.assuming if f.symbols & claim.statement.symbols))
-    named = {id(head) for head in heads}
+    named = {id(node) for head in heads for node in (head, *head.args[:1]) if letter_of(head)}
     letters = dict.fromkeys(n.name for n in every if n.head is Head.SYMBOL and n.name in free and id(n) not in named)
     has_arrays = screen is not None and screen.sampler.model.letters.has_arrays
     arrays = screen.sampler.model.letters.arrays if screen else frozenset()
