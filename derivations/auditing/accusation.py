@@ -56,19 +56,23 @@ def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterato
         yield Sign.UNKNOWN_WORDS
 
 
+def _is_clear(signs: frozenset[Sign]) -> bool:
+    """Weight alone never accuses: something must show that our reading is the author's."""
+    if signs & {Sign.LOOSE_PREMISE, Sign.EXCUSED, Sign.UNEXAMINED}:
+        return False
+    if Sign.EDIT in signs and Sign.UNKNOWN_FUNCTION in signs:
+        return bool(signs & {Sign.LATER_LINK, Sign.NEIGHBOUR, Sign.DEDUCED})
+    return bool(signs & {Sign.SLIP, Sign.EDIT} or (signs & _SUFFICIENT and not signs & _NEEDING_A_REPAIR))
+
+
 def decide(failed: Judgement, signs: frozenset[Sign], has_repair: bool) -> Judgement:
     """The verdict on a step that fails as written."""
     weight = weight_of(signs)
     against = sorted((sign for sign in signs if sign.weight < 0), key=lambda sign: (sign.weight, sign.name))
     doubt = against[0].words if against else "nothing shows that it is meant as an identity"
-    mended = bool(signs & {Sign.SLIP, Sign.EDIT})
-    if (
-        weight >= ACCUSE
-        and not signs & {Sign.LOOSE_PREMISE, Sign.UNEXAMINED}
-        and (mended or Sign.TERMWISE not in signs)
-    ):
+    if weight >= ACCUSE and _is_clear(signs):
         return failed
-    if has_repair and weight >= (ASK if mended else ACCUSE - 1):
+    if has_repair and any(weight >= ASK[sign] for sign in signs & ASK.keys()):
         return replace(failed, verdict=Verdict.DOUBTED, reason=f"it fails as written, but {doubt}", rule="doubted-step")
     if weight <= 0 and signs & {Sign.OTHER_SYMBOLS, Sign.EQUATION, Sign.RESTATED, Sign.CONSTANT_SIDE, Sign.INEQUALITY}:
         return Judgement(Verdict.STATED, f"not an identity: {doubt}")

@@ -44,7 +44,7 @@ def attempts(question: Question) -> Iterator[Attempt]:
     if question.relation != "=" and question.statement.has(*OPERATORS):
         return  # such a bound seldom rests on one equation, and each try is slow
     sets = [*((antecedent,) for antecedent in question.antecedents), *question.premises[: question.likely]]
-    if means := _sample_means(question.statement):
+    if not is_definition(question) and (means := _sample_means(question.statement)):
         sets += [means, *((*means, antecedent) for antecedent in question.antecedents[:1])]
     for equations in sets:
         yield from _reduced(Attempt(question, equations))

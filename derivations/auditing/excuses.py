@@ -53,9 +53,17 @@ def unspoken_condition(claim: Claim) -> str | None:
     scalars = _regions([symbol(name) for name in variables], bool(held)) if worth_trying else ()
     regions = [*scalars, *_properties(sorted(found.square))]
     for region in regions:
-        if judge(Claim(claim.statement, (*claim.assuming, *region)), Effort.NUMERIC).verdict.confirms:
+        if _holds_in_earnest(Claim(claim.statement, (*claim.assuming, *region))):
             return ", ".join(map(to_latex, region))
     return "" if claim.statement.name != "=" and held else None
+
+
+def _holds_in_earnest(claim: Claim) -> bool:
+    """Not merely because the region makes both sides vanish, as k > n does for a binomial coefficient."""
+    if not judge(claim, Effort.NUMERIC).verdict.confirms:
+        return False
+    trials = survey(claim, 6).trials
+    return number(0) in claim.statement.args or not trials or not all(trial.lhs == 0 for trial in trials)
 
 
 def has_branches(formula: Formula) -> bool:

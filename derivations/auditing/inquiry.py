@@ -18,14 +18,15 @@ from derivations.auditing.signs import (
     signs_of,
     signs_of_repair,
     still_to_come,
+    with_repair,
 )
-from derivations.checking import Effort, judge
+from derivations.checking import Effort, judge, unfold
 from derivations.checking.repairs import Repair, find_repairs
 from derivations.checking.structure import rewrite
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head
-from derivations.verdict import Judgement, Reading, Verdict
+from derivations.verdict import Agreement, Judgement, Reading, Verdict
 
 _EXAMINED = 2  # failed attempts of one step in which to look for a repair
 _REDUCTIONS = {"termwise": ", term by term", "abstract": ", with shared terms taken as symbols"}
@@ -47,25 +48,29 @@ class Inquiry:
         self._judged: dict[Claim, Judgement] = {}
         self._failures: list[_Failure] = []
         self._obstacle: Judgement | None = None
+        self._excuse: Outcome | None = None
 
     def outcome(self) -> Outcome:
-        if settled := self._try(attempts(self.question)):
-            return settled
+        if confirmed := self._try(attempts(self.question)):
+            return confirmed
         examined: list[Outcome] = []
         for failure in list(self._worth_examining()):
             examined.append(outcome := self._examine(failure))
             if outcome.judgement.verdict is not Verdict.REFUTED:
                 return outcome
-            if weight_of(outcome.signs) >= ACCUSE:
+            if Sign.SLIP in outcome.signs or weight_of(outcome.signs) >= ACCUSE:
                 break
-        best = max(examined, key=lambda outcome: weight_of(outcome.signs), default=None)
+        best = max(examined, key=lambda outcome: (Sign.SLIP in outcome.signs, weight_of(outcome.signs)), default=None)
+        if self._excuse:
+            return (
+                replace(best, signs=best.signs | {Sign.EXCUSED}) if best and Sign.SLIP in best.signs else self._excuse
+            )
         if is_definition(self.question) and not (best and weight_of(best.signs) > 0):
             return Outcome(_DEFINITION)
         return best or Outcome(self._obstacle or _EQUATION)
 
     def _try(self, candidates: Iterable[Attempt]) -> Outcome | None:
-        """The first attempt that confirms the step, or else one that excuses it."""
-        excuse = None
+        """The first attempt that confirms the step."""
         for attempt in candidates:
             claim = attempt.claim
             if claim is None or claim in self._judged:
@@ -73,14 +78,16 @@ class Inquiry:
             judgement = self._judged[claim] = judge(claim, self._effort_for(attempt, claim))
             if judgement.verdict is Verdict.REFUTED:
                 self._failures.append(_Failure(attempt, claim, judgement))
+            elif _rests_on_one_point(claim, judgement):
+                continue
             elif not judgement.verdict.confirms:
                 self._obstacle = self._obstacle or (None if attempt.reduction else judgement)
             elif self.question.stale.isdisjoint(attempt.equations):
                 reason = judgement.reason + _REDUCTIONS.get(attempt.reduction, "")
                 return self._outcome(attempt, claim, replace(judgement, reason=reason))
             else:
-                excuse = excuse or self._outcome(attempt, claim, _STALE)
-        return excuse
+                self._excuse = self._excuse or self._outcome(attempt, claim, _STALE)
+        return None
 
     def _effort_for(self, attempt: Attempt, claim: Claim) -> Effort:
         """An integral over a region is beyond the quick allowance, but rare enough to be given the full one."""
@@ -122,13 +129,13 @@ class Inquiry:
             if not claim.statement.symbols:
                 return Outcome(Judgement(Verdict.STATED, "a convention for something that has no value otherwise"))
         to_come = still_to_come(attempt, signs)
-        if repair := self._repair(attempt, claim, weight_of(signs) + to_come):
-            signs |= repair_signs(repair, attempt)
+        if repair := self._repair(attempt, claim, signs, to_come):
+            signs = with_repair(signs, repair_signs(repair, attempt))
         outcome = replace(self._outcome(attempt, claim, failure.judgement), signs=signs)
-        if weight_of(signs) + to_come < ASK - 1:
+        if weight_of(signs) + to_come < (ASK[Sign.SLIP] if Sign.SLIP in signs else ASK[Sign.EDIT] - 1):
             return replace(outcome, signs=signs | {Sign.UNEXAMINED})
-        if settled := self._try(further_attempts(attempt)):
-            return settled
+        if confirmed := self._try(further_attempts(attempt)):
+            return confirmed
         if may_be_rounded(claim):
             return Outcome(Judgement(Verdict.UNDECIDED, "the sides differ by no more than rounding could explain"))
         if (condition := unspoken_condition(claim)) is not None:
@@ -136,12 +143,16 @@ class Inquiry:
             return Outcome(Judgement(Verdict.UNDECIDED, reason), hint=condition or None)
         return self._with_repair(outcome, repair, attempt, claim) if repair else outcome
 
-    def _repair(self, attempt: Attempt, claim: Claim, weight: int) -> Repair | None:
+    def _repair(self, attempt: Attempt, claim: Claim, signs: frozenset[Sign], to_come: int) -> Repair | None:
         """The search is as wide as could still lead to a finding. Terms are compared first, which spares quadrature."""
-        by_slip, by_edit = (weight + weight_of(signs_of_repair(attempt, kind)) for kind in (Sign.SLIP, Sign.EDIT))
-        if by_slip < ASK or (claim.statement.name != "=" and by_slip < ACCUSE):
+        by_slip, by_edit = (
+            weight_of(with_repair(signs, signs_of_repair(attempt, kind))) + to_come for kind in (Sign.SLIP, Sign.EDIT)
+        )
+        if Sign.WEAK_EDIT in signs_of_repair(attempt, Sign.SLIP) and by_slip < ASK[Sign.WEAK_EDIT]:
             return None
-        wide, kinds = by_edit > ACCUSE, () if by_edit > ASK else SLIPS
+        if by_slip < ASK[Sign.SLIP] or (claim.statement.name != "=" and by_slip < ACCUSE):
+            return None
+        wide, kinds = by_edit > ACCUSE, () if by_edit > ASK[Sign.EDIT] else SLIPS
         simpler = replace(attempt, reduction="termwise").claim if claim.statement.name == "=" else None
         for candidate in dict.fromkeys(filter(None, (simpler, claim if wide or not simpler else None))):
             found = next(find_repairs(candidate, Effort.NUMERIC, one_token=not wide, kinds=kinds), None)
@@ -165,6 +176,12 @@ class Inquiry:
             reading = replace(reading, choices=(*reading.choices, f"compared as ${to_latex(claim.statement)}$"))
         used = tuple(place for place, fact in enumerate(facts) if fact in claim.assuming)
         return Outcome(replace(judgement, evidence=(*judgement.evidence, reading)), used)
+
+
+def _rests_on_one_point(claim: Claim, judgement: Judgement) -> bool:
+    """A step with variables that has a value at just one point tried says little, as at s = 0."""
+    alone = any(isinstance(item, Agreement) and item.points == 1 for item in judgement.evidence)
+    return alone and judgement.verdict is Verdict.SUPPORTED and bool(unfold(claim).statement.symbols)
 
 
 def _lifted(repair: Repair, statement: Formula) -> Repair | None:

@@ -44,3 +44,17 @@ def subject(formula: Formula) -> str | None:
 
 def size(formula: Formula) -> int:
     return len(list(formula.walk()))
+
+
+def skeleton(formula: Formula) -> Formula:
+    """The formula up to its signs, and the order and grouping of its terms and factors."""
+
+    def tidy(node: Formula) -> Formula:
+        if node.head is Head.NEGATE:
+            return node.args[0]
+        if node.head not in (Head.ADD, Head.MULTIPLY):
+            return node
+        parts = (part for arg in node.args for part in (arg.args if arg.head is node.head else (arg,)))
+        return Formula(node.head, tuple(sorted(parts, key=repr)))
+
+    return formula.transform(tidy)

@@ -34,10 +34,11 @@ class Sign(Enum):
     # That the text may supply a reason.
     OTHER_SYMBOLS = -2, "the two sides depend on different symbols, which the text may tie together"
     TIED = -1, "the text may tie some of its symbols together"
-    UNKNOWN_FUNCTION = -2, "a function or random variable in it may have properties that we do not know"
+    UNKNOWN_FUNCTION = -1, "a function or random variable in it may have properties that we do not know"
     CONSTANT_SIDE = -1, "it may set a quantity to a value"
     TERMWISE = -2, "only its terms could be compared, not their total"
     LOOSE_PREMISE = -2, "an earlier equation that we used may no longer apply"
+    EXCUSED = -3, "it would hold if a distant equation still applied"
     RESTATED = -2, "it may define a name anew"
     INEQUALITY = -4, "it may hold under conditions that the text gives"
     EQUATION = -2, "the words around it suggest an equation or a condition"
@@ -54,7 +55,9 @@ class Sign(Enum):
         self.weight, self.words = weight, words
 
 
-ACCUSE, ASK = 6, 4  # the weight of signs that a refutation and a doubt need
+# The weight of signs that a refutation needs, and that a doubt needs with each kind of repair.
+ACCUSE = 6
+ASK = {Sign.SLIP: 1, Sign.EDIT: 4, Sign.WEAK_EDIT: 5}
 
 
 def weight_of(signs: Iterable[Sign]) -> int:

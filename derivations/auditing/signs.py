@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from derivations.auditing.attempts import Attempt
-from derivations.auditing.names import OPERATORS, RANDOM, defined_symbol, is_name, size
+from derivations.auditing.names import OPERATORS, RANDOM, defined_symbol, is_name, size, skeleton
 from derivations.auditing.outcome import Sign
 from derivations.checking import depends_on, unfold
 from derivations.checking.repairs import Repair
@@ -33,8 +33,8 @@ def _dependence(claim: Claim) -> tuple[frozenset[str], frozenset[str]]:
 
 def mismatch(attempt: Attempt, claim: Claim) -> int:
     """How many symbols stand on one side only, once definitions are put in; +C does not count."""
-    if len(attempt.equations) == 1 and attempt.equations[0] in attempt.question.antecedents:
-        return len(attempt.question.statement.symbols ^ attempt.equations[0].symbols)
+    if any(equation.symbols == attempt.question.statement.symbols for equation in attempt.equations):
+        return 0  # it may be that equation, rearranged
     unfolded = unfold(claim)
     left, right = (side.symbols for side in unfolded.statement.args)
     if constraints := [fact for fact in unfolded.assuming if fact.head is Head.RELATION and fact.name == "="]:
@@ -66,7 +66,7 @@ def still_to_come(attempt: Attempt, signs: frozenset[Sign]) -> int:
 def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
     written, unfolded = attempt.question.statement, unfold(claim).statement
     left, right = written.args
-    deduced = any(equation in attempt.question.antecedents for equation in attempt.equations)
+    deduced = any(e in attempt.question.antecedents and e.symbols == written.symbols for e in attempt.equations)
     standing = dict(attempt.question.standing)
     has_law = any(fact.head is Head.DISTRIBUTED for fact in claim.assuming)
     unknown = unfolded.has(Head.APPLY, Head.PRIME) or (unfolded.has(*RANDOM) and not has_law)
@@ -125,6 +125,12 @@ def _has_twins(names: frozenset[str]) -> bool:
     return any(f"{accent}{{{name}}}" in names for name in names for accent in _ACCENTS)
 
 
+def with_repair(signs: frozenset[Sign], of_repair: frozenset[Sign]) -> frozenset[Sign]:
+    """A long step that one sign or digit mends has shown that its symbols need no tie."""
+    is_explained = Sign.SLIP in of_repair and len(of_repair) > 1
+    return (signs - {Sign.OTHER_SYMBOLS, Sign.TIED} if is_explained else signs) | of_repair
+
+
 def repair_signs(repair: Repair, attempt: Attempt) -> frozenset[Sign]:
     if repair.weak or size(repair.new) - size(repair.old) > 3 or _could_mend_anything(repair, attempt):
         return frozenset({Sign.WEAK_EDIT})
@@ -135,9 +141,9 @@ def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
     """Whether the same edit would mend an innocent equation of this shape."""
     statement = attempt.question.statement
     mended = with_side(statement, repair.side, repair.formula)
-    forms = set(map(_outline, mended.args))
+    forms = set(map(skeleton, mended.args))
     says_nothing = len(forms) == 1  # a = a, or a symmetry such as f(-x) = f(x)
-    repeats_premise = any(forms == set(map(_outline, equation.args)) for equation in attempt.equations)
+    repeats_premise = any(forms == set(map(skeleton, equation.args)) for equation in attempt.equations)
     merges_two_things = not _things(statement) <= _things(mended)  # which the text may have made equal
     hidden_symmetry = attempt.reduction == "termwise" and repair.kind == "sign" and _may_be_symmetry(repair, attempt)
     return says_nothing or repeats_premise or merges_two_things or hidden_symmetry
@@ -161,17 +167,3 @@ def signs_of_repair(attempt: Attempt, kind: Sign) -> frozenset[Sign]:
     if length < _SHORT:
         return frozenset({Sign.WEAK_EDIT})
     return frozenset({kind, *([Sign.VERY_LONG] if length >= _VERY_LONG else [Sign.LONG] if length >= _LONG else [])})
-
-
-def _outline(formula: Formula) -> Formula:
-    """The formula up to its signs, and the order and grouping of its terms and factors."""
-
-    def tidy(node: Formula) -> Formula:
-        if node.head is Head.NEGATE:
-            return node.args[0]
-        if node.head not in (Head.ADD, Head.MULTIPLY):
-            return node
-        parts = (part for arg in node.args for part in (arg.args if arg.head is node.head else (arg,)))
-        return Formula(node.head, tuple(sorted(parts, key=repr)))
-
-    return formula.transform(tidy)
