@@ -64,7 +64,9 @@ def further_attempts(attempt: Attempt) -> Iterator[Attempt]:
             yield replace(attempt, question=other)
     for equations in question.premises:
         yield from _reduced(Attempt(question, equations))
-        yield from (Attempt(question, (*equations, antecedent)) for antecedent in question.antecedents[:1])
+        for antecedent in question.antecedents[:1]:
+            if all(equation.symbols != antecedent.symbols for equation in equations):
+                yield Attempt(question, (*equations, antecedent))
 
 
 def _reduced(attempt: Attempt) -> Iterator[Attempt]:

@@ -6,7 +6,6 @@ from operator import itemgetter
 
 from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
 from derivations.auditing.excuses import has_branches, may_be_rounded, positive, unspoken_condition
-from derivations.auditing.names import OPERATORS
 from derivations.auditing.outcome import ACCUSE, ASK, Outcome, Sign, weight_of
 from derivations.auditing.question import Question
 from derivations.auditing.reduction import restored
@@ -32,6 +31,7 @@ _EXAMINED = 2  # failed attempts of one step in which to look for a repair
 _REDUCTIONS = {"termwise": ", term by term", "abstract": ", with shared terms taken as symbols"}
 _DEFINITION = Judgement(Verdict.STATED, "a definition, or a result that its two sides do not settle")
 _STALE = Judgement(Verdict.UNDECIDED, "it holds if an earlier equation still applies, which the text does not say")
+_PRODUCT = Judgement(Verdict.UNDECIDED, "it holds if what looks like a function is a factor")
 _EQUATION = Judgement(Verdict.STATED, "an equation or a condition between different quantities")
 
 
@@ -82,6 +82,8 @@ class Inquiry:
                 continue
             elif not judgement.verdict.confirms:
                 self._obstacle = self._obstacle or (None if attempt.reduction else judgement)
+            elif _makes_a_function_a_factor(self.question.statement, attempt.question.statement):
+                self._excuse = self._excuse or self._outcome(attempt, claim, _PRODUCT)
             elif self.question.stale.isdisjoint(attempt.equations):
                 reason = judgement.reason + _REDUCTIONS.get(attempt.reduction, "")
                 return self._outcome(attempt, claim, replace(judgement, reason=reason))
@@ -156,7 +158,12 @@ class Inquiry:
         simpler = replace(attempt, reduction="termwise").claim if claim.statement.name == "=" else None
         for candidate in dict.fromkeys(filter(None, (simpler, claim if wide or not simpler else None))):
             found = next(find_repairs(candidate, Effort.NUMERIC, one_token=not wide, kinds=kinds), None)
-            if found is None and wide and has_branches(candidate.statement) and not candidate.statement.has(*OPERATORS):
+            if (
+                found is None
+                and wide
+                and has_branches(candidate.statement)
+                and not candidate.statement.has(Head.INTEGRAL, Head.LIMIT)
+            ):
                 found = next(find_repairs(positive(candidate), Effort.NUMERIC, one_token=True), None)
             if found and (lifted := _lifted(found, attempt.question.statement)):
                 return lifted
@@ -176,6 +183,12 @@ class Inquiry:
             reading = replace(reading, choices=(*reading.choices, f"compared as ${to_latex(claim.statement)}$"))
         used = tuple(place for place, fact in enumerate(facts) if fact in claim.assuming)
         return Outcome(replace(judgement, evidence=(*judgement.evidence, reading)), used)
+
+
+def _makes_a_function_a_factor(default: Formula, other: Formula) -> bool:
+    """Read so, f(x + y) = f(x) + f(y) would hold for every f."""
+    before, after = ({node.args[0] for node in form.walk() if node.head is Head.APPLY} for form in (default, other))
+    return any(function in other.walk() for function in before - after)
 
 
 def _rests_on_one_point(claim: Claim, judgement: Judgement) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from derivations.auditing.attempts import Attempt
 from derivations.auditing.names import OPERATORS, RANDOM, defined_symbol, is_name, size, skeleton
 from derivations.auditing.outcome import Sign
-from derivations.checking import depends_on, unfold
+from derivations.checking import unfold
 from derivations.checking.repairs import Repair
 from derivations.checking.repairs.screening import with_side
 from derivations.checking.structure import letter_of
@@ -18,19 +18,6 @@ SLIPS = ("sign", "digit")
 _SHORT, _LONG, _VERY_LONG = 7, 14, 28  # nodes in both sides
 
 
-def _dependence(claim: Claim) -> tuple[frozenset[str], frozenset[str]]:
-    """What each side depends on, a random variable with a known law counting as that law's parameters."""
-    claim = unfold(claim)
-    laws = {fact.args[0].symbols: fact.args[1].symbols for fact in claim.assuming if fact.head is Head.DISTRIBUTED}
-    sides = []
-    for side in claim.statement.args:
-        names = depends_on(side, claim.assuming) & side.symbols
-        for variable, parameters in laws.items():
-            names = names - variable | parameters if variable & side.symbols else names
-        sides.append(names)
-    return sides[0], sides[1]
-
-
 def mismatch(attempt: Attempt, claim: Claim) -> int:
     """How many symbols stand on one side only, once definitions are put in; +C does not count."""
     if any(equation.symbols == attempt.question.statement.symbols for equation in attempt.equations):
@@ -40,9 +27,8 @@ def mismatch(attempt: Attempt, claim: Claim) -> int:
     if constraints := [fact for fact in unfolded.assuming if fact.head is Head.RELATION and fact.name == "="]:
         return len(unfolded.statement.symbols ^ frozenset[str]().union(*(fact.symbols for fact in constraints)))
     apart = left ^ right
-    if apart and any(fact.head is Head.DISTRIBUTED for fact in claim.assuming):
-        left, right = _dependence(claim)
-        apart = left ^ right
+    for law in (fact for fact in claim.assuming if fact.head is Head.DISTRIBUTED):
+        apart -= law.symbols  # a moment of the variable is made of some of its law's parameters
     if apart and any(node.name in _MATRIX_CALLS for node in unfolded.statement.walk()):
         sums = (node for node in unfolded.statement.walk() if node.head is Head.SUM)
         apart -= {total.args[3].name for total in sums}  # the length of a vector is there unwritten
