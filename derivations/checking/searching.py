@@ -134,10 +134,10 @@ def _roundings(value: Value) -> list[Value]:
 
 def _is_clear(outcome: Outcome) -> bool:
     """Whether a difference far exceeds an error that was only estimated."""
-    sides = [ball(side) for side in (outcome.lhs, outcome.rhs)]
-    if not all(hasattr(side, "rad") and side.is_finite() for side in sides):
-        return True
-    with precision(PRECISION):
+    with precision(_FINEST):
+        sides = [ball(side) for side in (outcome.lhs, outcome.rhs)]
+        if not all(hasattr(side, "rad") and side.is_finite() for side in sides):
+            return True
         return bool(abs(sides[0] - sides[1]) > 100 * (sides[0].rad() + sides[1].rad()))
 
 

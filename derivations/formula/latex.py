@@ -247,6 +247,8 @@ def _number_set(formula: Formula) -> str:
 def _opaque(formula: Formula) -> str:
     if formula.name in _OPAQUE_SIGNS and len(formula.args) > 1:
         return f" {_OPAQUE_SIGNS[formula.name]} ".join(map(_operand, formula.args))
+    if formula.name == notation.WORDS:
+        return r"\;".join(map(_operand, formula.args))
     if formula.name == notation.DIFFERENTIAL and len(formula.args) == 1:
         return r"\mathrm{d}" + _operand(formula.args[0], formula.args[0].head is not Head.SYMBOL)
     return rf"\text{{[{formula.name}]}}" + (_bracketed(_list(formula.args)) if formula.args else "")

@@ -32,6 +32,7 @@ OPAQUE_SIGNS = {
 }
 DIFFERENTIAL = "a differential"
 OPERATOR = "an operator"  # (operator, *operands)
+WORDS = "a quantity with words or a unit"
 BY_EXPRESSION = "a derivative by an expression"  # (body, expression, order)
 GRADIENT, DIVERGENCE, CURL, LAPLACIAN = "a gradient", "a divergence of a field", "a curl", "a Laplacian or Hessian"
 DEFINED_BRACKETS = {"[]": r"[\cdot]", "{}": r"\{\cdot\}"}  # the names of the functions that an author may make of them

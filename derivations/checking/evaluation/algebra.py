@@ -18,6 +18,7 @@ from derivations.formula.tree import Formula, Head, call, constant, number, powe
 
 HIGHEST_ORDER = 40
 SPECTRAL = object()  # in a scope, it makes the plain norm of a matrix the spectral norm and not Frobenius's
+_STATEMENTS = (Head.RELATION, Head.AND, Head.OR, Head.MEMBER)
 _ONLY_FOR_ARRAYS = ("transpose", "adjoint", "trace", "det", "diag", "norm", "inner", "cross", "hadamard")
 
 
@@ -192,6 +193,8 @@ def _sized(value: Value, scope: Scope) -> Value:
 
 
 def _apply(compiler: Compiler, node: Formula) -> Code:
+    if any(argument.head in _STATEMENTS for argument in node.args[1:]):
+        raise Unsettled("a function is applied to an event")
     function, arguments = node.args[0], list(map(compiler, node.args[1:]))
     orders, key = orders_of(node), key_of(node)
     primes = []

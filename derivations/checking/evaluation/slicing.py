@@ -14,7 +14,11 @@ from derivations.checking.structure import ALWAYS, INFINITY, MINUS_INFINITY, ZER
 from derivations.formula.tree import Formula, Head, call, constant, fresh_symbol, multiply, negate, relation
 
 Cuts = Callable[[Scope], list[Value]]
-_LINES = {(MINUS_INFINITY, INFINITY): "", (ZERO, INFINITY): ">", (MINUS_INFINITY, ZERO): "<"}
+_LINES: dict[tuple[Formula, ...], str] = {
+    (MINUS_INFINITY, INFINITY): "",
+    (ZERO, INFINITY): ">",
+    (MINUS_INFINITY, ZERO): "<",
+}
 
 
 def _as_condition(region: Formula, variables: tuple[Formula, ...]) -> Formula:

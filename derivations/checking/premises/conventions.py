@@ -56,6 +56,15 @@ def _has_constant(side: Formula) -> bool:
     return len(constants) == 1 and sum(node == constants[0] for node in side.walk()) == 1
 
 
+def may_lack_bounds(statement: Formula) -> bool:
+    """Whether an indefinite integral stands opposite a side without its variable, as in ∫ p(x) dx = 1."""
+    return is_equation(statement) and any(
+        variable.name not in other.symbols and not other.has(Head.ANTIDERIVATIVE)
+        for side, other in (statement.args, statement.args[::-1])
+        for variable in _open_antiderivatives(side)
+    )
+
+
 def up_to_constant(statement: Formula) -> Formula:
     """An equation between antiderivatives says that their derivatives are equal."""
     if statement.head in (Head.AND, Head.OR):

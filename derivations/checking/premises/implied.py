@@ -115,6 +115,10 @@ def _special_meanings(statement: Formula, every: list[Formula]) -> Iterator[str]
             yield f"${letter}$ is the name of a function that is not defined here"
         elif node.head is Head.SYMBOL and (match := _OPERATOR_D.fullmatch(letter)) and match[1] in statement.symbols:
             yield f"${letter}$ may be a derivative"
+        elif node == symbol(r"\Delta") and any(name.startswith("\\Delta ") for name in statement.symbols):
+            yield r"$\Delta$ may be the increment of what follows it"
+        elif node.head is Head.POWER and key_of(node.args[0]) == "C[1]" and node.args[1] != number(2):
+            yield "$C_n^k$ may be a binomial coefficient"
 
 
 def unspoken_ties(

@@ -7,7 +7,13 @@ from derivations.checking.evaluation.compiler import Letters
 from derivations.checking.evaluation.conditions import as_relations
 from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.premises.chance import chance_of
-from derivations.checking.premises.conventions import Ranges, scalar_names, up_to_constant, without_double_signs
+from derivations.checking.premises.conventions import (
+    Ranges,
+    may_lack_bounds,
+    scalar_names,
+    up_to_constant,
+    without_double_signs,
+)
 from derivations.checking.premises.definitions import unfold
 from derivations.checking.premises.implied import counted_terms, counting_letters, implied_conditions, unspoken_ties
 from derivations.checking.premises.jets import as_jets
@@ -90,6 +96,8 @@ class Model:
         signed = without_double_signs(statement)
         statement = up_to_constant(signed)
         self.compares_derivatives = statement is not signed and statement != signed
+        if self.compares_derivatives and may_lack_bounds(signed):
+            self.doubts.append("an integral without bounds may run over the whole range")
         statement, facts = self._with_atoms(statement, facts)
         formulas = [statement, *facts]
         self.chance = chance_of(formulas)

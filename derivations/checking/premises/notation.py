@@ -98,6 +98,7 @@ def _sample_means(formulas: Sequence[Formula]) -> list[Formula]:
     """The definition of a barred letter that has none, where the letter itself is summed or drawn from a law."""
     definitions = []
     for match in filter(None, map(_MEAN.fullmatch, sorted(formulas[0].symbols))):
+        terms = [node for node in formulas[0].walk() if node.head is Head.INDEXED and node.args[0].name == match[0]]
         if any(is_equation(fact) and match[0] in fact.symbols for fact in formulas[1:]):
             continue
         if (bounds := _range_of(match[1], match[2], formulas)) is not None:
@@ -106,7 +107,10 @@ def _sample_means(formulas: Sequence[Formula]) -> list[Formula]:
             mean = divide(Formula(Head.SUM, (term, index, *bounds)), Formula(Head.SUM, (ONE, index, *bounds)))
             if bounds[0] == ONE and bounds[1].head is not Head.UNSTATED:
                 mean = mean.with_args(mean.args[0], bounds[1])
-            definitions.append(relation(symbol(match[0]), "=", mean))
+            # With the number of terms as its index, it is the running mean.
+            running = Formula(Head.INDEXED, (symbol(match[0]), bounds[1]))
+            is_running = running in terms and bounds[1].head is Head.SYMBOL
+            definitions.append(relation(running if is_running else symbol(match[0]), "=", mean))
     return definitions
 
 

@@ -33,7 +33,7 @@ _FIELDS = ("u", "f", "g", "w", "z", r"\phi", r"\varphi", r"\psi")
 def without_shorthand(formulas: list[Formula]) -> list[Formula]:
     """The statement comes first, and the assumptions after it."""
     heads = {node.head for node in nodes(formulas)}
-    if Head.PROBABILITY in heads:
+    if Head.PROBABILITY in heads and not any(fact.args and fact.args[0].head is Head.OPAQUE for fact in formulas[1:]):
         formulas = [rewrite(formula, _with_events) for formula in formulas]
     if Head.PROPERTY in heads:
         formulas = _with_parities(formulas)

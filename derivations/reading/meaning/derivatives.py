@@ -99,7 +99,10 @@ def _point_after(reader: Reader, function: Formula | None, below: Sequence[Synta
     is_point = is_function and (content.kind is Kind.NUMBER or names.is_symbol(content))
     if below[1].core.kind is not Kind.LETTER or below[1].subscript or not names.is_d(below[0]):
         return None
-    return reader.value(run.take()) if is_own or is_point else None
+    words = "brackets after a derivative hold "
+    if (is_own or is_point) and reader.choose(Ambiguity.CALL, "d", True, words + "its argument", words + "a factor"):
+        return reader.value(run.take())
+    return None
 
 
 def _variable(reader: Reader, piece: list[Syntax], is_higher: bool) -> tuple[Formula, Formula]:

@@ -125,10 +125,14 @@ def _enclosed(reader: Reader, group: Syntax, item: Syntax) -> Formula:
     return reader.value(content)
 
 
+def _may_be_vector(part: Syntax) -> bool:
+    return any(node.kind is Kind.TABLE or node.is_chain(Level.COMMA) for node in part.walk())
+
+
 def _angled(reader: Reader, group: Syntax) -> Formula:
     content = group.parts[0]
     parts = content.split(Level.COMMA)
-    numbers = [part for part in parts if not names.letters_in(part)]
+    numbers = [part for part in parts if not names.letters_in(part) and not _may_be_vector(part)]
     if len(parts) > 2 or (len(parts) == 2 and any(part.text != "0" for part in numbers)):
         return Formula(Head.TUPLE, tuple(map(reader.value, parts)), span=group.span)
     if len(parts) == 2:

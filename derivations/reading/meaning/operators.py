@@ -67,11 +67,12 @@ def _pointwise(reader: Reader, item: Syntax, run: Run) -> Formula | None:
     inside = names.bracket(brackets, "()")
     if inside is None or brackets.gap is Gap.SPACE or inside.kind is Kind.EMPTY or item.superscript:
         return None
-    functions = {"f", "g", *reader.context.functions} - reader.context.variables
+    functions = set(reader.context.functions)
     functions |= {key for key, shapes in reader.usage.brackets.items() if Shape.SYMBOL in shapes}
     used = names.letters_in(content)
     is_composed = any(node.is_a(Kind.SIGN, r"\circ", "*") for node in content.factors)
-    if not used or not used <= functions | ({"h"} if is_composed else set()) or used & names.letters_in(inside):
+    functions |= {"f", "g", "h"} - reader.context.variables if is_composed or item.primes else set()
+    if not used or not used <= functions or used & names.letters_in(inside):
         return None
     if shape_of(inside) is Shape.SUM and not (is_composed or item.primes):
         return None

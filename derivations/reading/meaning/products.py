@@ -29,7 +29,7 @@ def product(reader: Reader, items: Sequence[Syntax]) -> Formula:
         quantity = [item for item in items[:unit] if item.kind is not Kind.SIGN or item is not items[unit - 1]]
         parts = (product(reader, quantity),) if quantity else ()
         words = symbol(r"\,".join(map(names.spell, items[unit:])))
-        return opaque("a quantity with words or a unit", (*parts, words), between(items[0], items[-1]))
+        return opaque(notation.WORDS, (*parts, words), between(items[0], items[-1]))
     return _Product(reader, Run(items)).read()
 
 

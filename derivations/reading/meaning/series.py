@@ -166,11 +166,8 @@ def _range(reader: Reader, sides: Sequence[Syntax], signs: list[str], upper: For
                 index, lower if signs == [r"\ge"] else add(lower, number(1)), _INFINITY if upper is _UNSTATED else upper
             )
         ]
-    if signs in (["<"], [r"\le"]) and [side.text for side in sides] == ["i", "j"] and "j" not in reader.bound:
-        yes, no = "a sum over $i < j$ runs over pairs", "a sum over $i < j$ runs over $i$ alone"
-        first, second = symbol("i"), symbol("j")
-        if upper is _UNSTATED and reader.choose(Ambiguity.SUM_SCOPE, "pairs", True, yes, no):
-            return [_Range(first), _Range(second, first if signs == [r"\le"] else add(first, number(1)))]
+    if signs in (["<"], [r"\le"]) and [side.text for side in sides] == ["i", "j"] and upper is _UNSTATED:
+        return _pairs(reader, is_strict=signs == ["<"])
     if len(signs) < 2 or not set(signs) <= {r"\le", "<"} or upper is not _UNSTATED:
         return []
     if any(side.kind not in (Kind.LETTER, Kind.NUMBER, Kind.SUM) for side in sides):
@@ -181,6 +178,15 @@ def _range(reader: Reader, sides: Sequence[Syntax], signs: list[str], upper: For
         _Range(index, lower if sign == r"\le" else add(lower, number(1)), top)
         for lower, sign, index in zip(values, signs, values[1:-1], strict=False)
     ]
+
+
+def _pairs(reader: Reader, is_strict: bool) -> list[_Range]:
+    """A sum over i < j runs over both, unless j is an index from outside."""
+    first, second = symbol("i"), symbol("j")
+    words = "a sum over $i < j$ runs over "
+    if "j" not in reader.bound and reader.choose(Ambiguity.SUM_SCOPE, "pairs", True, words + "pairs", words + "$i$"):
+        return [_Range(first), _Range(second, add(first, number(1)) if is_strict else first)]
+    return [_Range(first, upper=subtract(second, number(1)) if is_strict else second)]
 
 
 def _limit(reader: Reader, sign: Syntax, body: Formula) -> Formula | None:
