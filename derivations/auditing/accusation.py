@@ -72,7 +72,8 @@ def decide(failed: Judgement, signs: frozenset[Sign], has_repair: bool) -> Judge
     doubt = against[0].words if against else "nothing shows that it is meant as an identity"
     if weight >= ACCUSE and _is_clear(signs):
         return failed
-    if has_repair and any(weight >= ASK[sign] for sign in signs & ASK.keys()):
+    is_ordinary = not signs & {Sign.FOREIGN, Sign.OTHER_SYSTEM} or weight >= ACCUSE
+    if has_repair and is_ordinary and any(weight >= ASK[sign] for sign in signs & ASK.keys()):
         return replace(failed, verdict=Verdict.DOUBTED, reason=f"it fails as written, but {doubt}", rule="doubted-step")
     if weight <= 0 and signs & {Sign.OTHER_SYMBOLS, Sign.EQUATION, Sign.RESTATED, Sign.CONSTANT_SIDE, Sign.INEQUALITY}:
         return Judgement(Verdict.STATED, f"not an identity: {doubt}")

@@ -40,7 +40,7 @@ class Outline:
         self._scopes = [Scope(context=Context(imaginary=_imaginary_letters(document)))]
         self._awaiting_proof: Scope | None = None
         self._silence_next = False
-        self._sentence_start = 0
+        self._sentence_start = self._sentences = self._of_other_systems = 0
         for part in document.parts:
             self._part = part
             for item in sentences_of(part):
@@ -50,6 +50,8 @@ class Outline:
                     self._directive(item, document.path)
                 else:
                     self._structure(item)
+        # A chapter on groups or rings need not say so again in each section.
+        self._scopes[0].other_system |= self._of_other_systems >= 2 + self._sentences / 50
 
     def _structure(self, mark: Heading | Boundary) -> None:
         if isinstance(mark, Heading):
@@ -105,8 +107,10 @@ class Outline:
         self._silence_next = not beside
 
     def _sentence(self, sentence: Sentence) -> None:
+        self._sentences += 1
         if says(sentence.text, Cue.OTHER_SYSTEM):
             self._scopes[-1].other_system = True
+            self._of_other_systems += 1
         if not sentence.formulas:
             return
         first = len(self.statements)
