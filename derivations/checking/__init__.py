@@ -6,7 +6,7 @@ from derivations.checking.judging import Survey, judge, survey
 from derivations.checking.premises.definitions import unfold
 from derivations.checking.sampling.sampler import Point, Sampler
 from derivations.checking.searching import Trial
-from derivations.checking.values import depends_on, digits_of, evaluate_at
+from derivations.checking.values import digits_of, evaluate_at
 
 __all__ = [
     "Effort",
@@ -14,7 +14,6 @@ __all__ = [
     "Sampler",
     "Survey",
     "Trial",
-    "depends_on",
     "digits_of",
     "evaluate_at",
     "holds",

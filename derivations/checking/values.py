@@ -5,11 +5,9 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from derivations.checking.comparison import holds
 from derivations.checking.evaluation import compiler_for
 from derivations.checking.evaluation.balls import precision
-from derivations.checking.evaluation.compiler import Code
-from derivations.checking.evaluation.failures import LOCAL_FAILURES, Budget, NoValue
+from derivations.checking.evaluation.failures import Budget, NoValue
 from derivations.checking.premises.definitions import unfold
 from derivations.checking.sampling.description import describe
 from derivations.checking.sampling.rounds import Round
@@ -86,38 +84,3 @@ def evaluate_at(formula: Formula, values: Mapping[str, Fraction | float], assumi
     if type(value) not in (fmpq, arb):
         raise DerivationsError(f"{to_latex(formula)} is not a real number at {dict(values)}")
     return float(value)
-
-
-def depends_on(formula: Formula, assuming: Sequence[Formula] = ()) -> frozenset[str]:
-    """The free symbols that the value varies with, once definitions are put in: none for x - x or sin²x + cos²x.
-
-    A symbol is left out only if moving it alone changes nothing at several points.
-    """
-    claim = Claim(relation(formula, "!=", ZERO), tuple(assuming))
-    symbols = unfold(claim).statement.symbols
-    try:
-        sampler = Sampler(claim, work=100_000, bits=36)
-        if sampler.model.equations or sampler.is_costly:
-            return symbols
-        code = sampler.compiler(sampler.model.statement.args[0])
-        points = list(sampler.points(4))
-        return symbols - {name for name in sampler.variables if _is_idle(name, sampler, code, points)}
-    except NoValue:
-        return symbols
-
-
-def _is_idle(name: str, sampler: Sampler, code: Code, points: list[Point]) -> bool:
-    compared = 0
-    for point, other in zip(points, points[1:] + points[:1], strict=True):
-        fixed = {each: point[each] for each in sampler.variables} | {name: other[name]}
-        if point[name] == other[name] or (moved := sampler.point(point.round, fixed)) is None:
-            continue
-        with precision(PRECISION):
-            try:
-                is_same = holds("=", code(point.scope), code(moved.scope))
-            except LOCAL_FAILURES:
-                continue
-        if not is_same:
-            return False
-        compared += 1
-    return compared >= 2

@@ -6,7 +6,7 @@ from fractions import Fraction
 import mpmath
 import pytest
 
-from derivations.checking import depends_on, digits_of, evaluate_at, unfold
+from derivations.checking import digits_of, evaluate_at, unfold
 from derivations.errors import DerivationsError
 from derivations.formula.functions import FUNCTIONS
 from derivations.formula.tree import call, symbol
@@ -49,11 +49,6 @@ def test_evaluating_uses_definitions_and_ignores_spare_values():
 def test_evaluating_says_why_there_is_no_value(latex, message):
     with pytest.raises(DerivationsError, match=message):
         evaluate_at(read_formula(latex), {"x": 1})
-
-
-def test_a_value_depends_only_on_what_moves_it():
-    claim = read_claim(r"y + \sin^2 t + \cos^2 t = 0", ["y = a + b - a"])
-    assert depends_on(claim.statement.args[0], claim.assuming) == {"b"}
 
 
 def test_unfolding_drops_definitions_and_keeps_conditions_on_what_they_defined():
