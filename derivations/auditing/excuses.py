@@ -12,17 +12,19 @@ from derivations.formula.tree import Formula, Head, call, number, relation, symb
 
 _POINTS = 12
 _COUNTING = ("i", "j", "k", "l", "m", "n", "r", "K", "M", "N", r"\ell")
+_FRACTION_ROUNDING = 1e-3  # as in 22/7 for π
 _WHOLE_ROUNDING = 0.05  # a whole number this close to the other side, and within its last digit, may be rounded
 
 
 def may_be_rounded(claim: Claim) -> bool:
     """Whether changing each decimal by one in its last place could close the gap between the sides."""
     decimals = [node for node in claim.statement.walk() if node.head is Head.NUMBER and "." in node.name]
-    if not decimals and not any(whole_number(side) for side in claim.statement.args):
+    is_fraction = not claim.statement.symbols and any(map(_is_fraction, claim.statement.args))
+    if not decimals and not is_fraction and not any(whole_number(side) for side in claim.statement.args):
         return False
     if not (values := _values(claim)):
         return False
-    gap, slack = values[0] - values[1], 0.0
+    gap, slack = values[0] - values[1], _FRACTION_ROUNDING * abs(values[0]) * is_fraction
     for decimal in decimals[:12]:
         nudged = number(Fraction(decimal.name) + Fraction(1, 10 ** len(decimal.name.partition(".")[2])))
         statement = rewrite(claim.statement, lambda node, old=decimal, new=nudged: new if node is old else None)  # type: ignore[misc]
@@ -34,6 +36,10 @@ def may_be_rounded(claim: Claim) -> bool:
             if last_digit > 1 or other != round(other.real):
                 slack += min(last_digit, _WHOLE_ROUNDING * abs(whole))
     return abs(gap) <= slack and abs(gap) <= 0.2 * max(map(abs, values))
+
+
+def _is_fraction(side: Formula) -> bool:
+    return side.head is Head.DIVIDE and all(map(whole_number, side.args))
 
 
 def _values(claim: Claim) -> tuple[complex, complex] | None:

@@ -14,7 +14,7 @@ class Sign(Enum):
     # That the step is asserted.
     LATER_LINK = 2, "it is a later link of a chain"
     ARITHMETIC = 5, "it is plain arithmetic"
-    WORKED_OUT = 5, "it works out an operator on known functions"
+    WORKED_OUT = 6, "it works out an operator on known functions"
     TRANSFORMED = 1, "it transforms a sum, integral, derivative or limit"
     DEDUCED = 3, "it follows an equation that it is said, or seen, to come from"
     REARRANGED = 0, "it may be the equation before it, rearranged"

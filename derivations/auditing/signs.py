@@ -18,10 +18,17 @@ SLIPS = ("sign", "digit")
 _SHORT, _LONG, _VERY_LONG = 7, 14, 28  # nodes in both sides
 
 
+def _is_rearranged(attempt: Attempt) -> bool:
+    """Whether the step has just the symbols of its one premise, which is no definition of a function."""
+    if len(attempt.equations) != 1 or attempt.equations[0].args[0].head is Head.APPLY:
+        return False
+    return attempt.equations[0].symbols == attempt.question.statement.symbols
+
+
 def mismatch(attempt: Attempt, claim: Claim) -> int:
     """How many symbols stand on one side only, once definitions are put in; +C does not count."""
-    if any(equation.symbols == attempt.question.statement.symbols for equation in attempt.equations):
-        return 0  # it may be that equation, rearranged
+    if _is_rearranged(attempt):
+        return 0
     unfolded = unfold(claim)
     left, right = (side.symbols for side in unfolded.statement.args)
     if constraints := [fact for fact in unfolded.assuming if fact.head is Head.RELATION and fact.name == "="]:
@@ -52,7 +59,7 @@ def still_to_come(attempt: Attempt, signs: frozenset[Sign]) -> int:
 def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
     written, unfolded = attempt.question.statement, unfold(claim).statement
     left, right = written.args
-    deduced = any(e in attempt.question.antecedents and e.symbols == written.symbols for e in attempt.equations)
+    deduced = _is_rearranged(attempt) and attempt.equations[0] in attempt.question.antecedents
     standing = dict(attempt.question.standing)
     has_law = any(fact.head is Head.DISTRIBUTED for fact in claim.assuming)
     unknown = unfolded.has(Head.APPLY, Head.PRIME) or (unfolded.has(*RANDOM) and not has_law)
