@@ -8,8 +8,9 @@ from derivations.checking.effort import Effort
 from derivations.checking.evaluation.balls import ball, precision
 from derivations.checking.evaluation.calculus import is_analytic_work
 from derivations.checking.evaluation.failures import Divergent, Exhausted, Imprecise, NoValue, Undefined
+from derivations.checking.premises.model import Model
 from derivations.checking.sampling.description import show
-from derivations.checking.sampling.sampler import PRECISION, Sampler
+from derivations.checking.sampling.sampler import PRECISION, Point, Sampler
 from derivations.checking.searching import Search, Trial
 from derivations.checking.structure import ONE, is_equation, is_infinite, is_rough, symbols_of
 from derivations.checking.undefined import why_undefined, without_room
@@ -61,10 +62,11 @@ def survey(claim: Claim, points: int) -> Survey:
     )
 
 
-def judge(claim: Claim, effort: Effort = Effort.FULL) -> Judgement:
+def judge(claim: Claim, effort: Effort = Effort.FULL, *, simplest: bool = True) -> Judgement:
+    """Without `simplest`, a counterexample is the first one found, which is quicker. The verdict is the same."""
     parts = conjuncts(claim.statement)
     if len(parts) > 1:
-        return _of_all([judge(Claim(part, claim.assuming), effort) for part in parts])
+        return _of_all([judge(Claim(part, claim.assuming), effort, simplest=simplest) for part in parts])
     if claim.statement.has(Head.DOTS, Head.ORDER) and claim.statement.head is Head.RELATION:
         return weigh(*expansions.judge_expansion(claim))
     allowance = _THOROUGH if effort is Effort.FULL else _QUICK
@@ -81,10 +83,10 @@ def judge(claim: Claim, effort: Effort = Effort.FULL) -> Judgement:
     if failing is None and effort is Effort.FULL:
         failing = search.narrow_failure(trials)
     if failing is not None:
-        return _of_failure(search, failing, effort)
+        return _of_failure(search, failing, effort, simplest)
 
     is_rounded = any(trial.outcome.is_rounded for trial in trials)
-    proof = () if is_rounded else _proof(search.sampler.model.unfolded, effort)
+    proof = () if is_rounded else _proof(search.sampler.model, effort)
     if effort is Effort.FULL and not (proof or is_rounded) and (refutation := _near_miss(claim, search)):
         return refutation
     return weigh(*proof, _agreement(search, trials))
@@ -128,11 +130,12 @@ def _collect(search: Search, count: int, enough: float = float("inf"), *, stop: 
     return trials
 
 
-def _of_failure(search: Search, trial: Trial, effort: Effort) -> Judgement:
+def _of_failure(search: Search, trial: Trial, effort: Effort, simplest: bool = True) -> Judgement:
     if doubts := search.sampler.doubts:
         # The point may lie outside the true domain, so the claim is still open to proof.
-        return weigh(*_unchecked_proof(search, effort), Obstacle(doubts[0]))
-    counterexample = search.simplest(trial).counterexample
+        is_open = effort is Effort.FULL or search.sampler.ignores_assumptions
+        return weigh(*(_unchecked_proof(search, effort) if is_open else ()), Obstacle(doubts[0]))
+    counterexample = (search.simplest(trial) if simplest else trial).counterexample
     assert counterexample is not None
     judgement = weigh(counterexample)
     if search.statement.name in ("=", ""):
@@ -141,17 +144,35 @@ def _of_failure(search: Search, trial: Trial, effort: Effort) -> Judgement:
 
 
 def _agreement(search: Search, trials: list[Trial]) -> Evidence:
+    if _are_special(search, trials):
+        return Obstacle("its sides were found to have values only at special points, which shows little")
     if search.tie is None:
         return Agreement(len(trials), min(DIGITS_QUOTED, *(trial.outcome.digits for trial in trials)))
     place = ", ".join(f"${name}$ = {show(ball(value))}" for name, value in search.tie.point.items())
     return Obstacle(f"the sides could not be told apart{' near ' * bool(place)}{place}")
 
 
-def _proof(unfolded: Claim, effort: Effort) -> tuple[Proof, ...]:
+def _are_special(search: Search, trials: list[Trial]) -> bool:
+    """Whether a side had no value at the ordinary points, so that a variable never varied, or one was always 0."""
+    names = search.statement.symbols.intersection(search.sampler.variables)
+    if not search.valueless:
+        return False
+
+    def has_zero(point: Point) -> bool:
+        return any(point[name] == 0 for name in names)
+
+    first = trials[0].sample
+    fixed = [name for name in names if all(trial.sample[name] == first[name] for trial in trials)]
+    return any(point[name] != first[name] for name in fixed for point in search.valueless) or (
+        all(has_zero(trial.sample) for trial in trials) and not all(map(has_zero, search.valueless))
+    )
+
+
+def _proof(model: Model, effort: Effort) -> tuple[Proof, ...]:
     if effort is Effort.NUMERIC:
         return ()
     try:
-        proof = proving.prove(unfolded, thorough=effort is Effort.FULL)
+        proof = proving.prove(model.unfolded, effort is Effort.FULL, model)
     except LimitExceeded:
         return ()
     return (proof,) if proof else ()
@@ -161,7 +182,7 @@ def _unchecked_proof(search: Search, effort: Effort) -> tuple[Proof, ...]:
     """A proof that numbers cannot second is taken only for plain scalars, which the prover cannot misread."""
     model = search.sampler.model
     is_plain = not model.letters.has_arrays and not model.chance.random
-    return _proof(model.unfolded, effort) if is_plain else ()
+    return _proof(model, effort) if is_plain else ()
 
 
 def _silence(search: Search) -> str:

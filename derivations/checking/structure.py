@@ -1,6 +1,8 @@
 """Questions about the form of a formula that several parts of the checker ask."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from operator import is_
 
 from derivations.formula.functions import FUNCTIONS
 from derivations.formula.tree import Formula, Head, constant, negate, number, symbol
@@ -18,12 +20,11 @@ TERMS = symbol(r"\text{terms}")
 
 
 def nodes(formulas: Iterable[Formula]) -> Iterator[Formula]:
-    for formula in formulas:
-        yield from formula.walk()
+    return chain.from_iterable(map(Formula.walk, formulas))
 
 
 def symbols_of(formulas: Iterable[Formula]) -> frozenset[str]:
-    return frozenset[str]().union(*(formula.symbols for formula in formulas))
+    return frozenset[str]().union(*[formula.symbols for formula in formulas])
 
 
 def whole_number(node: Formula) -> int | None:
@@ -76,8 +77,10 @@ def rewrite(node: Formula, rule: Callable[[Formula], Formula | None]) -> Formula
     """Rebuild from the root down. Where `rule` gives a replacement, that is final."""
     if (replacement := rule(node)) is not None:
         return replacement
-    args = tuple(rewrite(arg, rule) for arg in node.args)
-    return node if all(new is old for new, old in zip(args, node.args, strict=True)) else node.with_args(*args)
+    if not node.args:
+        return node
+    args = [rewrite(arg, rule) for arg in node.args]
+    return node if all(map(is_, args, node.args)) else node.with_args(*args)
 
 
 def varied(node: Formula) -> tuple[Formula, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
+from random import Random
 
 from flint import acb, arb, ctx, fmpq
 
@@ -39,13 +40,16 @@ def _value(curve: Curve, point: Value) -> Value:
     return value if type(value) in (fmpq, arb) else arb.nan()
 
 
-def roots(curve: Curve) -> Iterator[Value]:
-    """Those that a scan finds, in ascending order."""
+def roots(curve: Curve, random: Random | None = None) -> Iterator[Value]:
+    """Those that a scan finds, each refined only when it is asked for. `random` shuffles them."""
     scan = [(point, _value(curve, point)) for point in _GRID]
-    yield from (point for point, value in scan if value == 0)
     signed = [(point, value) for point, value in scan if value >= 0 or value <= 0 or not value.is_finite()]
-    for (low, at_low), (high, at_high) in pairwise(signed):
-        if at_low * at_high < 0 and (root := _refined(curve, low, high, at_low, at_high)) is not None:
+    brackets = [(end, end) for end in scan if end[1] == 0]
+    brackets += [(low, high) for low, high in pairwise(signed) if low[1] * high[1] < 0]
+    if random:
+        random.shuffle(brackets)
+    for (low, at_low), (high, at_high) in brackets:
+        if (root := low if at_low == 0 else _refined(curve, low, high, at_low, at_high)) is not None:
             yield root
 
 

@@ -14,6 +14,8 @@ from derivations.checking.premises.substitution import (
 from derivations.checking.structure import is_equation, letter_of, nodes, rewrite, symbols_of, varied
 from derivations.formula.tree import Formula, Head, fresh_symbol, symbol
 
+_LETTERED = (Head.APPLY, Head.INDEXED)
+
 
 def arguments_of(formulas: Sequence[Formula]) -> dict[str, tuple[Formula, ...]]:
     """For each function, the first arguments that it is given that are all plain symbols."""
@@ -27,17 +29,20 @@ def arguments_of(formulas: Sequence[Formula]) -> dict[str, tuple[Formula, ...]]:
 
 def bare_nodes(formula: Formula) -> list[Formula]:
     """Every node but those that are applied to arguments or given indices."""
+    if not formula.has(*_LETTERED):
+        return list(formula.walk())
     found, stack = [], [formula]
     while stack:
         found.append(node := stack.pop())
-        is_lettered = node.head in (Head.APPLY, Head.INDEXED) and letter_of(node) is not None
-        stack.extend(reversed(node.args[is_lettered:]))
+        if node.args:
+            is_lettered = node.head in _LETTERED and letter_of(node) is not None
+            stack += node.args[is_lettered:][::-1]
     return found
 
 
 def with_primes_as_derivatives(formulas: list[Formula]) -> list[Formula]:
     """y' and (uv)' become derivatives by the variable that the claim suggests."""
-    primes = [node for formula in formulas for node in bare_nodes(formula) if node.head is Head.PRIME]
+    primes = [node for f in formulas if f.has(Head.PRIME) for node in bare_nodes(f) if node.head is Head.PRIME]
     if not primes:
         return formulas
     primed = {letter_of(prime) for prime in primes}
@@ -155,7 +160,7 @@ def with_plain_variables(formula: Formula) -> Formula:
 
     def rule(node: Formula) -> Formula | None:
         if node.head is not Head.DERIVATIVE:
-            return None
+            return None if node.has(Head.DERIVATIVE) else node
         body, variable = with_plain_variables(node.args[0]), node.args[1]
         is_lettered = body.head in (Head.SYMBOL, Head.INDEXED, Head.APPLY) and variable.head is not Head.SYMBOL
         if is_lettered and letter_of(variable) not in body.symbols and not variable.symbols <= body.symbols:

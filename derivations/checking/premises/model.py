@@ -77,6 +77,7 @@ class Model:
     claim: Claim
     unfolded: Claim = field(init=False)
     doubts: list[str] = field(default_factory=list)  # each forbids a refutation
+    ignored: list[Formula] = field(default_factory=list)  # the assumptions that are among the doubts
     conditions: list[Formula] = field(default_factory=list)  # verified at each point
     implied: list[Formula] = field(default_factory=list)  # likewise, unless they contradict the assumptions
     equations: list[Formula] = field(default_factory=list)  # solved at each point
@@ -201,6 +202,7 @@ class Model:
                 self.recurrences[recurrence.key] = recurrence
         for fact in facts:
             if not self._honour(fact):
+                self.ignored.append(fact)
                 self.doubts.append(f"the assumption ${to_latex(fact)}$ could not be built into the examples tried")
 
     def _honour(self, fact: Formula) -> bool:

@@ -23,11 +23,11 @@ _QUICK_WORK, _THOROUGH_WORK = 1500, 30_000
 _WIDTHS = (16, 48, 160)  # atoms
 
 
-def prove(claim: Claim, thorough: bool) -> Proof | None:
+def prove(claim: Claim, thorough: bool, model: Model | None = None) -> Proof | None:
     """A proof, or None if none was found. Unless `thorough`, only normal forms are tried and SymPy is not imported."""
     with suppress(OutOfReach, Overworked, NoValue, RecursionError):
         require(not claim.statement.has(Head.OPAQUE, Head.DOTS, Head.ORDER))
-        model = Model(claim)
+        model = model or Model(claim)
         require(sum(1 for _ in model.statement.walk()) <= _MOST_NODES)
         facts, letters = (*model.formulas[1:], *model.implied), Letters.of(model)
         budget = Budget(_THOROUGH_WORK if thorough else _QUICK_WORK)

@@ -93,7 +93,7 @@ def _side_repairs(claim: Claim, effort: Effort, one_token: bool, kinds: Containe
             continue
         mended = Claim(with_side(statement, side, formula), claim.assuming)
         is_likely = not (screen and screen.is_delicate) or withstands_search(mended)
-        if is_likely and (judgement := judge(mended, effort)).verdict.confirms:
+        if is_likely and (judgement := judge(mended, effort, simplest=False)).verdict.confirms:
             yield Repair(side, formula, edit.site.node, edit.new, edit.kind, _description(edit), weak, judgement)
         elif screen and (rejected := rejected + 1) == _MOST_REJECTED:
             return

@@ -84,13 +84,13 @@ class Constraints:
         return [entry for gap in gaps for entry in as_matrix(gap.scale if isinstance(gap, Identity) else gap).entries]
 
     def _holds_already(self, equation: Formula, point: Scope) -> bool:
-        """An assumed identity needs no solving. Only the first point, an ordinary one, may show that it is one."""
+        """An assumed identity needs no solving. Only the first point where it has a value may show that it is one."""
         if not self._is_identity.get(id(equation), True):
             return False
         try:
             holds = all(may_be_zero(gap) and abs(ball(gap)) < _NEGLIGIBLE for gap in self._residuals([equation], point))
         except LOCAL_FAILURES:
-            holds = False
+            return False
         return self._is_identity.setdefault(id(equation), holds) and holds
 
     def _solve_one(self, equation: Formula, names: list[str], point: Scope, random: Random) -> bool:
@@ -117,9 +117,9 @@ class Constraints:
                 raise Unsettled("one number cannot solve an equation between matrices")
             return residual
 
-        if found := list(roots(curve)):
-            slots[0].put(random.choice(found))
-        return bool(found)
+        if (root := next(roots(curve, random), None)) is not None:
+            slots[0].put(root)
+        return root is not None
 
     def _solve_linear(self, equations: Sequence[Formula], names: list[str], point: Scope) -> bool:
         """One step of Newton's method with unit differences, which is exact for what is linear."""

@@ -1,7 +1,7 @@
 """Gives a point everything that is not a single number: matrices, sequences, functions and random variables."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 
 from flint import acb, fmpq
@@ -37,6 +37,12 @@ LONGEST_RECURRENCE = 300
 _ATTEMPTS = 40
 _WORK_OF_A_TERM, _WORK_OF_A_FUNCTION = 30, 400
 _CONTINUOUS = Formula(Head.DISTRIBUTION, (ONE,), "exponential")
+
+
+@lru_cache(maxsize=20_000)
+def _free_term(number: int, is_moderate: bool, is_small: bool, key: str, indices: Indices) -> Value:
+    """Seeding a generator costs more than most formulas do, and claim after claim asks for the same terms."""
+    return Round(number, is_moderate, (), is_small).entry(dice(number, key, indices))
 
 
 class Instances:
@@ -181,11 +187,14 @@ class Instances:
         conditions = self.model.term_conditions.get(key, [])
 
         is_symmetric = "symmetric" in self.model.traits.get(letter, ()) and key not in self.model.shapes
+        is_free = not conditions and key not in self.model.shapes and not self.model.is_complex
 
         def make(indices: Indices) -> Value:
             if is_symmetric and indices != tuple(sorted(indices)):
                 return terms.entry(tuple(sorted(indices)))
             self.compiler.numbers.budget.spend(_WORK_OF_A_TERM)
+            if is_free:
+                return _free_term(this.number, this.is_moderate, this.is_small, key, indices)
             random = dice(this.number, key, indices)
             for attempt in range(_ATTEMPTS):
                 entry = partial(self._entry, letter, random, this, attempt)
@@ -209,6 +218,8 @@ class Instances:
             if is_equation(fact):
                 left, right = map(self.compiler, fact.args)
                 start, gap = terms.known[indices], left(scope) - right(scope)
+                if isinstance(gap, Matrix):
+                    raise Unsettled("an equation between vectors is not solved term by term")
                 terms.known[indices] = start + 1
                 terms.known[indices] = start + self.compiler.numbers.divide(gap, gap - left(scope) + right(scope))
         return all(self.compiler(fact)(scope) for fact, scope in scoped)

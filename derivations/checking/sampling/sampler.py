@@ -65,6 +65,11 @@ class Sampler:
         return self.model.doubts + self._variables.doubts + self._doubts
 
     @property
+    def ignores_assumptions(self) -> bool:
+        """Whether some doubt is of an assumption that the points need not meet, and not merely of the reading."""
+        return bool(self.model.ignored or self._variables.doubts or self._doubts)
+
+    @property
     def failure(self) -> NoValue | None:
         """Why a round gave no point."""
         return self._failure or self._variables.failure
