@@ -98,6 +98,8 @@ LATEX = [
     (r"\newcommand{\f}{a} $\f$ \renewcommand{\f}{b} $\f$", "a b"),
     (r"{\newcommand{\f}{a}} \begin{proof}\renewcommand{\f}{b} $\f$\end{proof} $\f$", "b a"),
     (r"\makeatletter \let\old\abs \def\abs{\@ifstar{\old}{\old*}} \makeatother $\abs{a}$", r"\left|a\right|"),
+    (r"$$\eqalignno{a &= b & (1) \cr &= c & (2) \cr}$$", "[a=b=c]"),
+    (r"\[ a = \colorbox{yellow}{$b$} \mathpunct{.} \]", "[a={b}]"),
     (r"\begin{empheq}[box=\fbox]{align} a &= b \end{empheq}", "[a=b]"),
 ]
 
@@ -118,6 +120,12 @@ def test_code_comments_and_prices_are_not_mathematics(text):
 def test_latex(text, expected):
     assert formulas(text, ".tex") == expected
     assert not read(text, ".tex").problems
+
+
+def test_a_display_may_hold_a_table_of_sentences():
+    text = "$$\n\\begin{tabular}{l}\nthe mass of the cart\n\\end{tabular}\n$$\n\nThen $$a = b$$"
+    assert not read(text, ".tex").problems
+    assert formulas(text, ".tex").endswith("[a=b]")
 
 
 def test_indentation_is_not_code_in_plain_text():

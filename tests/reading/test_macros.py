@@ -33,6 +33,10 @@ def expanded(latex):
         (r"\diff x", r"\diffx"),
         (r"\qty(a) \qty{b} \qty{3e8}{m}", r"(a)\left\{b\right\}{3\times10^{8}}\,\text{m}"),
         (r"\num{1.5} \bm x \norm*{v}", r"1.5\boldsymbolx\left\|v\right\|"),
+        (r"\E[X] \amp= \VAR[X]", r"\mathbb{E}[X]&=\operatorname{Var}[X]"),
+        (r"\def\E{e} \E", "e"),
+        (r"\root 3 \of{x} \pmatrix{a \cr b}", r"\sqrt[3]{x}\begin{pmatrix}a\\b\end{pmatrix}"),
+        (r"a \pause \onslide<2->{= b} \onslide<3> = \alert<3>{c}", "a=b=c"),
         (r"\mqty[a & b]", r"\begin{bmatrix}a&b\end{bmatrix}"),
     ],
 )

@@ -13,7 +13,7 @@ _ENDS_IN_WORD = re.compile(rf"(?:\s(?!d[a-z]\s)[A-Za-z]{{2,}}[,.:;]?\s+\(?|[{_CJ
 _NOTATION = re.compile(r"\\[A-Za-z]{2}|[\^=<>]|_[{\w]\b")
 _PRICE = re.compile(r"\s?\.?\d")
 _SENTENCE = re.compile(
-    rf"[{{}}]|\\.|(\n(?![^\n$\\]{{1,200}}[=^])[ \t]*(?:#+ |```|\\(?:sub)*section\b|[{_CJK}]{{4}}|"
+    rf"[{{}}]|\\begin\b|\\end\b|\\.|(\n(?![^\n$\\]{{1,200}}[=^])[ \t]*(?:#+ |```|\\(?:sub)*section\b|[{_CJK}]{{4}}|"
     rf"(?=[A-Za-z, ]{{0,30}}[a-z]{{4}})"
     r"[A-Za-z]{2,},? (?:[a-z]+,? )?[a-z]{2,},? [a-z]{2}|\n[ \t]*(?:[A-Z][a-z]{2,}|and|where|then|so|with|for)[ ,:\n]))"
 )
@@ -60,7 +60,7 @@ def display_end(extents: Extents, start: int, pattern: str, closer: str) -> int 
         return None
     depth = 0
     for mark in _SENTENCE.finditer(extents.text, start, min(match.start(), start + FORMULA_CHARACTERS)):
-        depth += (mark[0] == "{") - (mark[0] == "}")
+        depth += (mark[0] in ("{", r"\begin")) - (mark[0] in ("}", r"\end"))  # a table may hold sentences
         if (mark[1] and depth <= 0) or (mark[0] == r"\(" and closer == r"\)" and not depth):
             return None
     return match.start()
