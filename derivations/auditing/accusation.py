@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derivations.auditing.language import Cue, is_understood, says
+from derivations.auditing.language import Cue, after_last, is_understood, says
 from derivations.auditing.outcome import ACCUSE, ASK, Sign, weight_of
 from derivations.auditing.statements import Statement
 from derivations.formula.tree import Formula
 from derivations.verdict import Judgement, Verdict
 
 # Without a telling repair, it takes one of the first signs and none of the second.
-_SUFFICIENT = frozenset({Sign.ARITHMETIC, Sign.WORKED_OUT, Sign.WEDGED, Sign.CITED, Sign.INDEX, Sign.ESCAPED})
+_SUFFICIENT = frozenset(
+    {Sign.ARITHMETIC, Sign.WORKED_OUT, Sign.DIFFERENTIATED, Sign.WEDGED, Sign.CITED, Sign.INDEX, Sign.ESCAPED}
+)
 _NEEDING_A_REPAIR = frozenset({Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION, Sign.TERMWISE})
+_LENGTHS = frozenset({Sign.LONG, Sign.VERY_LONG})
 _BRACES = (r"\underbrace", r"\overbrace")  # under which a term is often said to vanish
 _HYPOTHETICAL_SCOPES = ("exercise", "problem", "question")
 
@@ -40,7 +43,15 @@ def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterato
     in_exercise = any(scope.kind in _HYPOTHETICAL_SCOPES for scope in statement.scopes)
     if link > 0:
         yield Sign.LATER_LINK
-    if says(f"{lead_in} {chain.words.lower()}§{after[:16]}", Cue.EQUATION) or chain.system or in_exercise:
+    elif says(lead_in[-50:], Cue.REWRITES):
+        yield Sign.REWRITTEN
+    if not statement.mathematics.display:
+        yield Sign.IN_PASSING
+    if chain.links[link].relation == "approx":
+        yield Sign.APPROXIMATE
+    # In "if …, then …" the condition ends at "then".
+    clause = after_last(lead_in, Cue.CONCLUDES)
+    if says(f"{clause} {chain.words.lower()}§{after[:16]}", Cue.EQUATION) or chain.system or in_exercise:
         yield Sign.EQUATION
     elif chain.links[link].remark or any(token.text in _BRACES for token in chain.sides[link].tokens):
         yield Sign.REMARK
@@ -58,14 +69,19 @@ def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterato
 
 def _is_clear(signs: frozenset[Sign]) -> bool:
     """Weight alone never accuses: something must show that our reading is the author's."""
-    if signs & {Sign.LOOSE_PREMISE, Sign.EXCUSED, Sign.UNEXAMINED}:
+    if signs & {Sign.LOOSE_PREMISE, Sign.EXCUSED, Sign.APPROXIMATE, Sign.UNEXAMINED}:
+        return False
+    is_telling = bool(signs & {Sign.NEIGHBOUR, Sign.WEDGED}) or (Sign.SLIP in signs and bool(signs & _LENGTHS))
+    if Sign.UNKNOWN_WORDS in signs and not is_telling:
+        return False
+    if Sign.IN_PASSING in signs and not signs & {Sign.SLIP, Sign.EDIT, Sign.ARITHMETIC, Sign.LATER_LINK}:
         return False
     if Sign.EDIT in signs and Sign.UNKNOWN_FUNCTION in signs:
         return bool(signs & {Sign.LATER_LINK, Sign.NEIGHBOUR, Sign.DEDUCED})
     return bool(signs & {Sign.SLIP, Sign.EDIT} or (signs & _SUFFICIENT and not signs & _NEEDING_A_REPAIR))
 
 
-def decide(failed: Judgement, signs: frozenset[Sign], has_repair: bool) -> Judgement:
+def decide(failed: Judgement, signs: frozenset[Sign]) -> Judgement:
     """The verdict on a step that fails as written."""
     weight = weight_of(signs)
     against = sorted((sign for sign in signs if sign.weight < 0), key=lambda sign: (sign.weight, sign.name))
@@ -73,7 +89,7 @@ def decide(failed: Judgement, signs: frozenset[Sign], has_repair: bool) -> Judge
     if weight >= ACCUSE and _is_clear(signs):
         return failed
     is_ordinary = not signs & {Sign.FOREIGN, Sign.OTHER_SYSTEM} or weight >= ACCUSE
-    if has_repair and is_ordinary and any(weight >= ASK[sign] for sign in signs & ASK.keys()):
+    if is_ordinary and any(weight >= ASK[sign] for sign in signs & ASK.keys()):
         return replace(failed, verdict=Verdict.DOUBTED, reason=f"it fails as written, but {doubt}", rule="doubted-step")
     if weight <= 0 and signs & {Sign.OTHER_SYMBOLS, Sign.EQUATION, Sign.RESTATED, Sign.CONSTANT_SIDE, Sign.INEQUALITY}:
         return Judgement(Verdict.STATED, f"not an identity: {doubt}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from derivations.auditing.names import OPERATORS, RANDOM, is_name, size
+from derivations.auditing.outcome import Sign
 from derivations.auditing.question import Question
 from derivations.auditing.reduction import abstracted, termwise
 from derivations.claim import Claim
@@ -37,6 +38,8 @@ class Attempt:
 def attempts(question: Question) -> Iterator[Attempt]:
     """Those that most often succeed. A definition of a new name gives none."""
     if _gives_a_value(question):
+        solved = (e for e in question.antecedents if e.symbols == question.statement.symbols)
+        yield from (Attempt(question, (equation,)) for equation in solved if Sign.IN_PASSING not in question.signs)
         return
     plain = not is_definition(question) and _may_be_identity(question)
     if plain:

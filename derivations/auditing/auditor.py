@@ -21,6 +21,7 @@ from derivations.reading.tokens import Unreadable
 from derivations.verdict import Judgement, Premise, Verdict, weigh
 
 _NEAR = 25  # statements on either side whose fate bears on our reading of this one
+_UNITS_ASIDE = "its numbers agree; its SI units were set aside, not checked"
 _ECHO = "its left side is already in question in the step before"
 _CROWD = 4  # failures among them
 
@@ -51,7 +52,7 @@ class Ruling:
     def judgement(self) -> Judgement:
         judgement = self.outcome.judgement
         if self.signs is not None:
-            judgement = decide(judgement, frozenset(self.signs), self.outcome.repair is not None)
+            judgement = decide(judgement, frozenset(self.signs))
         premises = [Premise(to_latex(fact.formula), fact.line, fact.cell) for fact in self.premises]
         return replace(judgement, evidence=(*judgement.evidence, *premises)) if judgement.evidence else judgement
 
@@ -139,7 +140,10 @@ class Auditor:
         if ruling.holds:
             if any(fact.formula in posed.question.antecedents for fact in ruling.premises):
                 self._deduced.add(statement.position)
-        elif sign.relation not in ("=", "<", "<=", ">", ">="):
+            if statement.has_units(link):
+                judgement = replace(outcome.judgement, verdict=Verdict.SUPPORTED, reason=_UNITS_ASIDE)
+                ruling.outcome = replace(outcome, judgement=judgement)
+        elif sign.relation not in ("=", "<", "<=", ">", ">=", "approx"):
             ruling.settle(Verdict.STATED, "a definition, a question or a remark rather than an identity")
         elif fault := misplaced_index(posed.question, frozenset(self.outline.memory.indices)):
             ruling.outcome, ruling.premises = Outcome(weigh(fault), signs=posed.question.signs | {Sign.INDEX}), ()
@@ -172,6 +176,7 @@ def _nothing_to_check(statement: Statement, link: int) -> str | None:
         return "a definition"
     if statement.chain.modulus:
         return "a congruence, which we do not check"
-    if checked_relation(sign) in (None, "approx", "!="):
+    is_open_estimate = sign.relation == "approx" and bool(statement.sides(link)[1].symbols)
+    if checked_relation(sign) in (None, "!=") or is_open_estimate:
         return "a relation that claims no identity or bound"
     return None

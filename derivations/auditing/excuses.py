@@ -1,53 +1,16 @@
-"""Innocent reasons for a step to fail: rounding, or a region that the text may have in mind without saying so."""
+"""The regions that a text may have in mind without saying so, in which a failing step would hold."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import combinations, product
 
 from derivations.checking import Effort, judge, survey
-from derivations.checking.structure import rewrite, whole_number
+from derivations.checking.structure import whole_number
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, call, number, relation, symbol
 
 _POINTS = 12
 _COUNTING = ("i", "j", "k", "l", "m", "n", "r", "K", "M", "N", r"\ell")
-_FRACTION_ROUNDING = 1e-3  # as in 22/7 for π
-_WHOLE_ROUNDING = 0.05  # a whole number this close to the other side, and within its last digit, may be rounded
-
-
-def may_be_rounded(claim: Claim) -> bool:
-    """Whether changing each decimal by one in its last place could close the gap between the sides."""
-    decimals = [node for node in claim.statement.walk() if node.head is Head.NUMBER and "." in node.name]
-    is_fraction = not claim.statement.symbols and any(map(_is_fraction, claim.statement.args))
-    if not decimals and not is_fraction and not any(whole_number(side) for side in claim.statement.args):
-        return False
-    if not (values := _values(claim)):
-        return False
-    gap, slack = values[0] - values[1], _FRACTION_ROUNDING * abs(values[0]) * is_fraction
-    for decimal in decimals[:12]:
-        nudged = number(Fraction(decimal.name) + Fraction(1, 10 ** len(decimal.name.partition(".")[2])))
-        statement = rewrite(claim.statement, lambda node, old=decimal, new=nudged: new if node is old else None)  # type: ignore[misc]
-        left, right = _values(Claim(statement, claim.assuming)) or values
-        slack += abs(left - right - gap)
-    for side, other in zip(claim.statement.args, reversed(values), strict=True):
-        if whole := whole_number(side):
-            last_digit = 10 ** (len(str(whole)) - len(str(whole).rstrip("0")))
-            if last_digit > 1 or other != round(other.real):
-                slack += min(last_digit, _WHOLE_ROUNDING * abs(whole))
-    return abs(gap) <= slack and abs(gap) <= 0.2 * max(map(abs, values))
-
-
-def _is_fraction(side: Formula) -> bool:
-    return side.head is Head.DIVIDE and all(map(whole_number, side.args))
-
-
-def _values(claim: Claim) -> tuple[complex, complex] | None:
-    trial = next((trial for trial in survey(claim, 3).trials if not trial.holds), None)
-    try:
-        return (complex(trial.lhs), complex(trial.rhs)) if trial else None
-    except (TypeError, OverflowError):  # a matrix, or a number too large to have been rounded by hand
-        return None
 
 
 def unspoken_condition(claim: Claim) -> str | None:
@@ -66,7 +29,7 @@ def unspoken_condition(claim: Claim) -> str | None:
 
 def _holds_in_earnest(claim: Claim) -> bool:
     """Not merely because the region makes both sides vanish, as k > n does for a binomial coefficient."""
-    if not judge(claim, Effort.NUMERIC).verdict.confirms:
+    if not judge(claim, Effort.NUMERIC, simplest=False).verdict.confirms:
         return False
     trials = survey(claim, 6).trials
     return number(0) in claim.statement.args or not trials or not all(trial.lhs == 0 for trial in trials)

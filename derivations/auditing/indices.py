@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from derivations.auditing.outcome import Sign
 from derivations.auditing.question import Question
 from derivations.auditing.statements import read_together
 from derivations.checking.indices import index_fault
+from derivations.checking.structure import letter_of
 from derivations.formula.tree import Formula, Head
 from derivations.reading.context import Interpretation
 from derivations.verdict import Fault
@@ -14,15 +16,13 @@ _CUSTOMARY = frozenset("ijk")
 
 def misplaced_index(question: Question, indices: frozenset[str]) -> Fault | None:
     """`indices` are the letters that the document sums over, gives a range, or writes beside such a letter."""
-    if not question.statement.has(Head.INDEXED, Head.SUM, Head.PRODUCT):
+    if not question.statement.has(Head.INDEXED, Head.SUM, Head.PRODUCT) or _sums_over_a_word(question.statement):
         return None
+    indices = frozenset(name for name in indices if not name.isupper())  # a capital in a subscript is a label
     if fault := _sum_over_the_wrong_letter(question.statement):
         return fault
-    # A superscript in brackets numbers copies, and b_{2k} = a_n may pick out terms of one sequence.
-    labelled = any("^{(" in name for name in question.statement.symbols)
     fault = index_fault(question.claim(), indices)
-    subscripts = (index for node in question.statement.walk() if node.head is Head.INDEXED for index in node.args[1:])
-    if fault and (fault.rule == "unused-index" or not (labelled or any(index.args for index in subscripts))):
+    if fault and (fault.rule == "unused-index" or _defines_a_term(question)):
         return fault
     if not question.statement.has(Head.SUM, Head.PRODUCT):
         return None
@@ -32,6 +32,25 @@ def misplaced_index(question: Question, indices: frozenset[str]) -> Fault | None
         return None
     fault = index_fault(replace(question, reading=reading).claim(), indices | _CUSTOMARY)
     return fault if fault and fault.rule == "unused-index" else None
+
+
+def _sums_over_a_word(statement: Formula) -> bool:
+    """Σ_{left} is read as sums over l, e, f and t."""
+
+    def is_bare(node: Formula) -> bool:
+        return node.head in (Head.SUM, Head.PRODUCT) and node.args[2].head is Head.UNSTATED
+
+    return any(is_bare(node) and is_bare(node.args[0]) and is_bare(node.args[0].args[0]) for node in statement.walk())
+
+
+def _defines_a_term(question: Question) -> bool:
+    """z_j = f(u_i), displayed. Unlike x_j = -x_i or b_{2k} = a_n, it cannot be about particular terms."""
+    left, right = question.statement.args
+    subscripts = (index for node in question.statement.walk() if node.head is Head.INDEXED for index in node.args[1:])
+    numbers_copies = any("^{(" in name for name in question.statement.symbols)
+    if Sign.IN_PASSING in question.signs or numbers_copies or any(index.args for index in subscripts):
+        return False
+    return letter_of(left) is not None and letter_of(left) not in right.symbols
 
 
 def _sum_over_the_wrong_letter(statement: Formula) -> Fault | None:

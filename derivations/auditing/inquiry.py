@@ -5,20 +5,15 @@ from dataclasses import dataclass, replace
 from operator import itemgetter
 
 from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
-from derivations.auditing.excuses import has_branches, may_be_rounded, positive, unspoken_condition
+from derivations.auditing.excuses import has_branches, positive, unspoken_condition
+from derivations.auditing.names import is_array_condition
+from derivations.auditing.numbers import numerical_excuse
 from derivations.auditing.outcome import ACCUSE, ASK, Outcome, Sign, weight_of
 from derivations.auditing.question import Question
 from derivations.auditing.reduction import restored
+from derivations.auditing.repair_signs import SLIPS, is_worth_showing, repair_signs, signs_of_repair, with_repair
 from derivations.auditing.respelling import repair_text
-from derivations.auditing.signs import (
-    SLIPS,
-    mismatch,
-    repair_signs,
-    signs_of,
-    signs_of_repair,
-    still_to_come,
-    with_repair,
-)
+from derivations.auditing.signs import mismatch, signs_of, still_to_come
 from derivations.checking import Effort, judge, unfold
 from derivations.checking.repairs import Repair, find_repairs
 from derivations.checking.structure import rewrite
@@ -73,9 +68,9 @@ class Inquiry:
         """The first attempt that confirms the step."""
         for attempt in candidates:
             claim = attempt.claim
-            if claim is None or claim in self._judged:
+            if claim is None or claim in self._judged or (attempt.bare and self._failed_as_arrays()):
                 continue
-            judgement = self._judged[claim] = judge(claim, self._effort_for(attempt, claim))
+            judgement = self._judged[claim] = judge(claim, self._effort_for(attempt, claim), simplest=False)
             if judgement.verdict is Verdict.REFUTED:
                 self._failures.append(_Failure(attempt, claim, judgement))
             elif _rests_on_one_point(claim, judgement):
@@ -90,6 +85,10 @@ class Inquiry:
             else:
                 self._excuse = self._excuse or self._outcome(attempt, claim, _STALE)
         return None
+
+    def _failed_as_arrays(self) -> bool:
+        """A step about declared matrices is not saved by holding for numbers."""
+        return any(is_array_condition(fact) for failure in self._failures for fact in failure.claim.assuming)
 
     def _effort_for(self, attempt: Attempt, claim: Claim) -> Effort:
         """An integral over a region is beyond the quick allowance, but rare enough to be given the full one."""
@@ -118,7 +117,7 @@ class Inquiry:
         for (apart, *_), failure in ranked[:_EXAMINED]:
             attempt = replace(failure.attempt, loose=False)
             if apart <= min(2, ranked[0][0][0] + 1) and (claim := attempt.claim):
-                judgement = self._judged.get(claim) or judge(claim, Effort.NUMERIC)
+                judgement = self._judged.get(claim) or judge(claim, Effort.NUMERIC, simplest=False)
                 if judgement.verdict is Verdict.REFUTED:
                     yield _Failure(attempt, claim, judgement)
 
@@ -138,12 +137,15 @@ class Inquiry:
             return replace(outcome, signs=signs | {Sign.UNEXAMINED})
         if confirmed := self._try(further_attempts(attempt)):
             return confirmed
-        if may_be_rounded(claim):
-            return Outcome(Judgement(Verdict.UNDECIDED, "the sides differ by no more than rounding could explain"))
+        if excuse := numerical_excuse(claim):
+            return Outcome(Judgement(Verdict.UNDECIDED, excuse))
         if (condition := unspoken_condition(claim)) is not None:
             reason = "it holds for some values and not for others, and the text does not say which are meant"
             return Outcome(Judgement(Verdict.UNDECIDED, reason), hint=condition or None)
-        return self._with_repair(outcome, repair, attempt, claim) if repair else outcome
+        outcome = replace(self._outcome(attempt, claim, judge(claim, self._effort_for(attempt, claim))), signs=signs)
+        if repair and is_worth_showing(repair, attempt.question.statement):
+            return self._with_repair(outcome, repair, attempt, claim)
+        return outcome
 
     def _repair(self, attempt: Attempt, claim: Claim, signs: frozenset[Sign], to_come: int) -> Repair | None:
         """The search is as wide as could still lead to a finding. Terms are compared first, which spares quadrature."""
@@ -154,17 +156,12 @@ class Inquiry:
             return None
         if by_slip < ASK[Sign.SLIP] or (claim.statement.name != "=" and by_slip < ACCUSE):
             return None
-        wide, kinds = by_edit > ACCUSE, () if by_edit > ASK[Sign.EDIT] else SLIPS
+        wide, kinds = by_edit >= ACCUSE - 1, () if by_edit >= ASK[Sign.EDIT] else SLIPS
         simpler = replace(attempt, reduction="termwise").claim if claim.statement.name == "=" else None
         for candidate in dict.fromkeys(filter(None, (simpler, claim if wide or not simpler else None))):
             found = next(find_repairs(candidate, Effort.NUMERIC, one_token=not wide, kinds=kinds), None)
-            if (
-                found is None
-                and wide
-                and has_branches(candidate.statement)
-                and not candidate.statement.has(Head.INTEGRAL, Head.LIMIT)
-            ):
-                found = next(find_repairs(positive(candidate), Effort.NUMERIC, one_token=True), None)
+            if found is None and wide and has_branches(candidate.statement) and not _is_costly(candidate.statement):
+                found = next(find_repairs(positive(candidate), Effort.NUMERIC, one_token=not attempt.equations), None)
             if found and (lifted := _lifted(found, attempt.question.statement)):
                 return lifted
         return None
@@ -189,6 +186,10 @@ def _makes_a_function_a_factor(default: Formula, other: Formula) -> bool:
     """Read so, f(x + y) = f(x) + f(y) would hold for every f."""
     before, after = ({node.args[0] for node in form.walk() if node.head is Head.APPLY} for form in (default, other))
     return any(function in other.walk() for function in before - after)
+
+
+def _is_costly(statement: Formula) -> bool:
+    return statement.has(Head.INTEGRAL, Head.LIMIT)
 
 
 def _rests_on_one_point(claim: Claim, judgement: Judgement) -> bool:

@@ -9,13 +9,15 @@ from functools import cache
 from pathlib import Path
 
 FORMULA = "§"
+_WORD = re.compile(r"[一-龥]{1,2}|[^\W\d_]{2,}")
 
 
 class Cue(StrEnum):
     DEFINES = auto()
     EXPLAINS = auto()  # the sentence explains the symbols of the formula before it
     ASSUMES = auto()
-    DERIVES = auto()
+    CONCLUDES = auto()  # what follows is a consequence
+    REWRITES = auto()  # one side is the other, expanded or simplified
     EQUATION = auto()  # an equation to solve, or a condition
     FALSEHOOD = auto()
     APPROXIMATION = auto()
@@ -66,13 +68,20 @@ def says(text: str, cue: Cue) -> str | None:
     return next((found[0] for language in languages() if (found := language.cues[cue].search(text))), None)
 
 
+def after_last(text: str, cue: Cue) -> str:
+    ends = (found.end() for language in languages() for found in language.cues[cue].finditer(text))
+    return text[max(ends, default=0) :]
+
+
 def opens_with(text: str, cue: Cue) -> bool:
     return any(language.cues[cue].match(text.lstrip(" ,、")) for language in languages())
 
 
 def is_understood(text: str) -> bool:
     """Whether the text is too short to say much, or is in one of our languages."""
-    return sum(map(str.isalpha, text)) < 40 or any(language.common.search(text) for language in languages())
+    if len(_WORD.findall(text)) < 3:
+        return True
+    return any(pattern.search(text) for one in languages() for pattern in (one.common, *one.cues.values()))
 
 
 def qualities_in(description: str) -> set[str]:

@@ -42,6 +42,12 @@ def subject(formula: Formula) -> str | None:
     return formula.name if formula.head is Head.SYMBOL else None
 
 
+def is_array_condition(condition: Formula) -> bool:
+    if condition.head is Head.MEMBER:
+        return condition.args[1].head is Head.NUMBER_SET and bool(condition.args[1].args)
+    return condition.head is Head.PROPERTY and condition.name not in ("random", "independent", "even", "odd")
+
+
 def size(formula: Formula) -> int:
     return len(list(formula.walk()))
 

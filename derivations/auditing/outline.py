@@ -22,6 +22,10 @@ _PROVED_NEXT = ("theorem", "lemma", "proposition", "corollary", "claim", "exerci
 _PROOFS = ("proof", "solution")
 _DEEPEST = 30  # scopes, should a document open environments and never close them
 _ENGINEERS_PHASE = re.compile(r"e\}?\^\{[-+\s]*j(?:\s|\\[,;]|\()*(?:2\s*\\pi|\\(?:[oO]mega|theta|pi|phi|varphi))")
+# A ladder operator, a commutator or a ket.
+_OPERATOR_NOTATION = re.compile(
+    r"\b[abc]\}?(?:_\w)?\^\{?\\dagger|\[\s*\\hat|\\ket\b|(?<![\w)}])\|\s*\\?\w{1,8}\s*(?:\\right)?\\rangle"
+)
 _LETTER_QUALITIES = {"function": "functions", "variable": "variables", "index": "indices", "imaginary": "imaginary"}
 
 
@@ -113,6 +117,7 @@ class Outline:
             self._of_other_systems += 1
         if not sentence.formulas:
             return
+        self._scopes[-1].other_system |= any(_OPERATOR_NOTATION.search(item.latex) for item in sentence.formulas)
         first = len(self.statements)
         # "…, for x > 0" and "Here A is symmetric" bear on the formulas before them.
         explaining = sentence.previous and sentence.previous.formulas and opens_with(sentence.text, Cue.EXPLAINS)

@@ -118,9 +118,10 @@ def _age(state: _State) -> tuple[int, int]:
 def _constraints(search: _Search) -> list[Fact]:
     """The nearest equations that tie the step's own symbols together, as p + q = 1 does."""
     symbols = search.statement.symbols
-    return [
-        fact
-        for fact in search.memory.recent(search.position)
-        if len(fact.formula.symbols) > 1 and fact.formula.symbols <= symbols and not is_name(fact.formula.args[0])
-        if search.is_new(fact)
-    ][:2]
+    recent = (fact for fact in search.memory.recent(search.position) if search.is_new(fact))
+    return [fact for fact in recent if fact.formula.symbols <= symbols and _is_implicit(fact.formula)][:2]
+
+
+def _is_implicit(equation: Formula) -> bool:
+    left, right = equation.args
+    return bool(left.symbols & right.symbols) or (len(equation.symbols) > 1 and not is_name(left))

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
-from derivations.auditing.names import RANDOM
+from derivations.auditing.names import RANDOM, is_name
 from derivations.auditing.outcome import Sign, weight_of
 from derivations.claim import Claim
-from derivations.formula.tree import Formula, Head, relation
+from derivations.formula.tree import Formula, Head, number, relation, symbol
 from derivations.reading.context import Context, Interpretation
 from derivations.reading.document import Side
 from derivations.reading.meaning import interpret
@@ -92,7 +92,12 @@ class Question:
             if condition.symbols & symbols or (random and condition.head is not Head.DISTRIBUTED)
             if condition.head in (Head.RELATION, Head.AND) or condition.args[0] not in defined
         ]
-        return Claim(self.statement, (*conditions, *equations))
+        # A factor that an equation has lost since the one before was divided out.
+        lost = (
+            e.symbols - self.statement.symbols for e in equations if e in self.antecedents and not is_name(e.args[0])
+        )
+        nonzero = [relation(symbol(min(names)), "!=", number(0)) for names in lost if len(names) == 1]
+        return Claim(self.statement, (*conditions, *nonzero, *equations))
 
 
 def _is_about_chance(condition: Formula) -> bool:

@@ -1,28 +1,29 @@
-"""What the form of a failing step, and of its repair, says about whether the failure is the author's error."""
+"""What the form of a failing step says about whether the failure is the author's error."""
 
+import re
 from collections.abc import Iterator
 
 from derivations.auditing.attempts import Attempt
-from derivations.auditing.names import OPERATORS, RANDOM, defined_symbol, is_name, size, skeleton
+from derivations.auditing.names import OPERATORS, RANDOM, defined_symbol, is_name, size
 from derivations.auditing.outcome import Sign
 from derivations.checking import unfold
-from derivations.checking.repairs import Repair
-from derivations.checking.repairs.screening import with_side
 from derivations.checking.structure import letter_of
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head
 
 _ACCENTS = (r"\bar", r"\overline", r"\hat", r"\tilde", r"\widehat", r"\widetilde")
+_PADDED = re.compile(r"0\d")
 _MATRIX_CALLS = ("transpose", "norm", "inner", "trace", "det")
-SLIPS = ("sign", "digit")
-_SHORT, _LONG, _VERY_LONG = 7, 14, 28  # nodes in both sides
 
 
 def _is_rearranged(attempt: Attempt) -> bool:
     """Whether the step has just the symbols of its one premise, which is no definition of a function."""
     if len(attempt.equations) != 1 or attempt.equations[0].args[0].head is Head.APPLY:
         return False
-    return attempt.equations[0].symbols == attempt.question.statement.symbols
+    premise, step = attempt.equations[0], attempt.question.statement
+    # A common factor may have cancelled.
+    cancels = len(step.symbols) > 1 and not is_name(premise.args[0])
+    return step.symbols <= premise.symbols and len(premise.symbols - step.symbols) <= cancels
 
 
 def mismatch(attempt: Attempt, claim: Claim) -> int:
@@ -46,9 +47,11 @@ def signs_of(attempt: Attempt, claim: Claim) -> frozenset[Sign]:
     standing = dict(attempt.question.standing)
     shared = [standing[equation] for equation in attempt.equations if equation in standing]
     loose = {Sign.LOOSE_PREMISE}.intersection(frozenset[Sign]().union(*shared))
-    return attempt.question.signs.union(
+    signs = attempt.question.signs.union(
         _signs(attempt, claim), loose, frozenset.intersection(*shared) if shared else ()
     )
+    # An equation that is being solved must still follow from the one before.
+    return signs - {Sign.EQUATION} if signs & {Sign.DEDUCED, Sign.REARRANGED} and Sign.RESTATED not in signs else signs
 
 
 def still_to_come(attempt: Attempt, signs: frozenset[Sign]) -> int:
@@ -61,7 +64,7 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
     left, right = written.args
     deduced = _is_rearranged(attempt) and attempt.equations[0] in attempt.question.antecedents
     standing = dict(attempt.question.standing)
-    has_law = any(fact.head is Head.DISTRIBUTED for fact in claim.assuming)
+    has_law = any(fact.head is Head.DISTRIBUTED or fact.name == "independent" for fact in claim.assuming)
     unknown = unfolded.has(Head.APPLY, Head.PRIME) or (unfolded.has(*RANDOM) and not has_law)
     restated = is_name(left) and any(_same_name(left, equation.args[0]) for equation in attempt.equations)
     if _lets_a_dummy_escape(written) and not unknown and not attempt.equations:
@@ -72,8 +75,10 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
             yield Sign.CONSTANT_SIDE
     elif attempt.reduction or restated:
         pass
-    elif not written.symbols and max(size(left), size(right)) > 2:
-        yield Sign.ARITHMETIC
+    elif not written.symbols:
+        yield from [Sign.ARITHMETIC] if _is_arithmetic(written) else []
+    elif _differentiates_a_definition(written, attempt) and not unknown:
+        yield Sign.DIFFERENTIATED
     elif _is_worked_out(left, attempt) and not unknown and not unfolded.has(Head.INDEXED):
         yield Sign.WORKED_OUT
     elif left.has(*OPERATORS) and not deduced:
@@ -98,6 +103,27 @@ def _lets_a_dummy_escape(statement: Formula) -> bool:
     return left.head is Head.INTEGRAL and left.symbols ^ right.symbols == {left.args[1].name} - left.symbols != set()
 
 
+def _is_arithmetic(statement: Formula) -> bool:
+    """Not 0 = 1 or 0101 + 1 = 0110, and not 2e = 3.2 or i - π = 3, whose letters may be a charge or a rate."""
+    nodes = list(statement.walk())
+    if max(map(size, statement.args)) <= 2 or any(_PADDED.match(node.name) for node in nodes):
+        return False
+    if statement.has(Head.CALL, *OPERATORS):
+        return True
+    evident = [node.args[0] for node in nodes if node.head is Head.POWER and node.args[0].name == "e"]
+    evident += [arg for node in nodes if node.head is Head.MULTIPLY for arg in node.args if arg.name == "pi"]
+    left, right = ({node for node in side.walk() if node.head is Head.CONSTANT} for side in statement.args)
+    return left ^ right <= set(evident)
+
+
+def _differentiates_a_definition(statement: Formula, attempt: Attempt) -> bool:
+    """y' = … after y = …, unless it has y on the right and so is an equation for y."""
+    left, right = statement.args
+    defined = [equation.args[0] for equation in attempt.equations if equation.args[0].head is Head.SYMBOL]
+    is_derivative = left.head in (Head.PRIME, Head.DERIVATIVE) and left.args[0] in defined
+    return is_derivative and left.args[0].name not in right.symbols
+
+
 def _same_name(first: Formula, second: Formula) -> bool:
     letter = letter_of(first) if first.head is Head.INDEXED else defined_symbol(first)
     return first == second or (letter is not None and letter == defined_symbol(second))
@@ -108,7 +134,7 @@ def _is_worked_out(side: Formula, attempt: Attempt) -> bool:
         return side.head is not Head.PROBABILITY and not attempt.equations
     if not is_name(side):
         return side.has(*OPERATORS)
-    # g(2) or g'(x), of a function that was defined as one. y' = … after y = … is more often an equation for y.
+    # g(2) or g'(x), of a function that was defined as one.
     functions = {equation.args[0].args[0].name for equation in attempt.equations if equation.args[0].head is Head.APPLY}
     return not functions.isdisjoint(side.symbols)
 
@@ -116,47 +142,3 @@ def _is_worked_out(side: Formula, attempt: Attempt) -> bool:
 def _has_twins(names: frozenset[str]) -> bool:
     """x beside x̄ or x̂: one is usually made from the other."""
     return any(f"{accent}{{{name}}}" in names for name in names for accent in _ACCENTS)
-
-
-def with_repair(signs: frozenset[Sign], of_repair: frozenset[Sign]) -> frozenset[Sign]:
-    """A long step that one sign or digit mends has shown that its symbols need no tie."""
-    is_explained = Sign.SLIP in of_repair and len(of_repair) > 1
-    return (signs - {Sign.OTHER_SYMBOLS, Sign.TIED} if is_explained else signs) | of_repair
-
-
-def repair_signs(repair: Repair, attempt: Attempt) -> frozenset[Sign]:
-    if repair.weak or size(repair.new) - size(repair.old) > 3 or _could_mend_anything(repair, attempt):
-        return frozenset({Sign.WEAK_EDIT})
-    return signs_of_repair(attempt, Sign.SLIP if repair.kind in SLIPS else Sign.EDIT)
-
-
-def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
-    """Whether the same edit would mend an innocent equation of this shape."""
-    statement = attempt.question.statement
-    mended = with_side(statement, repair.side, repair.formula)
-    forms = set(map(skeleton, mended.args))
-    says_nothing = len(forms) == 1  # a = a, or a symmetry such as f(-x) = f(x)
-    repeats_premise = any(forms == set(map(skeleton, equation.args)) for equation in attempt.equations)
-    merges_two_things = not _things(statement) <= _things(mended)  # which the text may have made equal
-    hidden_symmetry = attempt.reduction == "termwise" and repair.kind == "sign" and _may_be_symmetry(repair, attempt)
-    return says_nothing or repeats_premise or merges_two_things or hidden_symmetry
-
-
-def _things(statement: Formula) -> set[Formula]:
-    """Its letters, and its numbered terms such as x_2."""
-    nodes = statement.walk()
-    return {n for n in nodes if n.head is Head.SYMBOL or (n.head is Head.INDEXED and n.args[-1].head is Head.NUMBER)}
-
-
-def _may_be_symmetry(repair: Repair, attempt: Attempt) -> bool:
-    """x for -x under an integral sign may leave the integral as it was."""
-    dummies = {variable for node in attempt.question.statement.walk() for variable in node.bound}
-    return not dummies.isdisjoint((repair.old, repair.new))
-
-
-def signs_of_repair(attempt: Attempt, kind: Sign) -> frozenset[Sign]:
-    """The longer a step, the less likely that a small edit mends it by chance."""
-    length = size(attempt.question.statement)
-    if length < _SHORT:
-        return frozenset({Sign.WEAK_EDIT})
-    return frozenset({kind, *([Sign.VERY_LONG] if length >= _VERY_LONG else [Sign.LONG] if length >= _LONG else [])})

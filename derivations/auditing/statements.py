@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from derivations.auditing.memory import Scope
 from derivations.auditing.sentences import Sentence
+from derivations.auditing.units import without_units
 from derivations.formula.tree import RELATIONS, Formula, conjuncts
 from derivations.reading.context import Context, Interpretation
 from derivations.reading.document import Chain, Link, Mathematics, Part, Side
@@ -66,7 +67,7 @@ class Statement:
 
     @cached_property
     def syntaxes(self) -> tuple[Syntax | Unreadable, ...]:
-        return tuple(map(parse_side, self.chain.sides))
+        return tuple(parse_side(without_units(side)) for side in self.chain.sides)
 
     @cached_property
     def readings(self) -> tuple[Interpretation | Unreadable, ...]:
@@ -95,6 +96,9 @@ class Statement:
         """The two sides of a link, or nothing if they were not read."""
         reading = self.readings[number]
         return reading.formulas if isinstance(reading, Interpretation) and len(reading.formulas) == 2 else ()
+
+    def has_units(self, number: int) -> bool:
+        return any(without_units(side) is not side for side in self.chain.sides[number : number + 2])
 
     @property
     def leads(self) -> bool:

@@ -1,0 +1,73 @@
+"""How much a repair says. The smaller the edit and the longer the step, the less likely it is to work by chance."""
+
+from derivations.auditing.attempts import Attempt
+from derivations.auditing.names import size, skeleton
+from derivations.auditing.outcome import Sign
+from derivations.checking.repairs import Repair
+from derivations.checking.repairs.screening import with_side
+from derivations.formula.tree import Formula, Head
+
+SLIPS = ("sign", "digit")
+_SHORT, _LONG, _VERY_LONG = 7, 14, 28  # nodes in both sides
+_SMALL_EDIT = 3  # nodes added
+
+
+def with_repair(signs: frozenset[Sign], of_repair: frozenset[Sign]) -> frozenset[Sign]:
+    """A long step that one sign or digit mends has shown that its symbols need no tie."""
+    is_explained = Sign.SLIP in of_repair and len(of_repair) > 1
+    return (signs - {Sign.OTHER_SYMBOLS, Sign.TIED} if is_explained else signs) | of_repair
+
+
+def repair_signs(repair: Repair, attempt: Attempt) -> frozenset[Sign]:
+    growth = size(repair.new) - size(repair.old)
+    adds_a_number = repair.kind == "term" and growth > 0 and not repair.new.args[-1].symbols
+    if repair.weak or adds_a_number or growth > _SMALL_EDIT or _could_mend_anything(repair, attempt):
+        return frozenset({Sign.WEAK_EDIT})
+    return signs_of_repair(attempt, Sign.SLIP if repair.kind in SLIPS else Sign.EDIT)
+
+
+def is_worth_showing(repair: Repair, statement: Formula) -> bool:
+    """A copy of the other side, or a whole new factor, is no help to the author."""
+    return repair.formula != statement.args[1 - repair.side] and size(repair.new) - size(repair.old) <= 2 * _SMALL_EDIT
+
+
+def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
+    """Whether the same edit would mend an innocent equation of this shape."""
+    statement = attempt.question.statement
+    mended = with_side(statement, repair.side, repair.formula)
+    forms = set(map(skeleton, mended.args))
+    says_nothing = len(forms) == 1  # a = a, or a symmetry such as f(-x) = f(x)
+    repeats_premise = any(forms == set(map(skeleton, equation.args)) for equation in attempt.equations)
+    # The text may have made two things equal, as m_1 and m_2 for equal masses.
+    merges_two_things = not _things(statement) <= _things(mended) or (
+        repair.kind in SLIPS and _terms(statement) != _terms(mended) and set(_terms(mended)) <= set(_terms(statement))
+    )
+    # An operator that we took for a number, such as a lag, may be free to come and go.
+    moves_a_letter = bool(set(attempt.equations) & set(attempt.question.antecedents)) and (
+        repair.old.symbols != repair.new.symbols and repair.kind != "symbol"
+    )
+    hidden_symmetry = attempt.reduction == "termwise" and repair.kind == "sign" and _may_be_symmetry(repair, attempt)
+    return says_nothing or repeats_premise or merges_two_things or moves_a_letter or hidden_symmetry
+
+
+def _things(statement: Formula) -> set[Formula]:
+    return {node for node in statement.walk() if node.head is Head.SYMBOL}.union(_terms(statement))
+
+
+def _terms(statement: Formula) -> list[Formula]:
+    """Each occurrence of a numbered term, such as x_2."""
+    return [node for node in statement.walk() if node.head is Head.INDEXED and node.args[-1].head is Head.NUMBER]
+
+
+def _may_be_symmetry(repair: Repair, attempt: Attempt) -> bool:
+    """x for -x under an integral sign may leave the integral as it was."""
+    dummies = {variable for node in attempt.question.statement.walk() for variable in node.bound}
+    return not dummies.isdisjoint((repair.old, repair.new))
+
+
+def signs_of_repair(attempt: Attempt, kind: Sign) -> frozenset[Sign]:
+    """The longer a step, the less likely that a small edit mends it by chance."""
+    length = size(attempt.question.statement)
+    if length < _SHORT:
+        return frozenset({Sign.WEAK_EDIT})
+    return frozenset({kind, *([Sign.VERY_LONG] if length >= _VERY_LONG else [Sign.LONG] if length >= _LONG else [])})
