@@ -10,7 +10,7 @@ from derivations.checking.descent import descents, is_ordinary, touches
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.balls import ball, precision
 from derivations.checking.evaluation.conditions import ORDERINGS
-from derivations.checking.evaluation.failures import Exhausted, NoValue, Unsettled
+from derivations.checking.evaluation.failures import Exhausted, NoValue, Undefined, Unsettled
 from derivations.checking.sampling.rounds import SIMPLEST
 from derivations.checking.sampling.sampler import PRECISION, Point, Sampler
 from derivations.checking.structure import whole_number
@@ -19,6 +19,7 @@ from derivations.formula.tree import Formula, Head
 
 _FINEST = 4096
 _SIMPLIFYING_WORK = 30_000
+_DEAR_FAILURE = 15_000
 _LONG_SUMS_WORK = 120_000
 
 
@@ -32,6 +33,7 @@ class Search:
     sampler: Sampler
     is_thorough: bool = False
     failures: list[NoValue] = field(default_factory=list)
+    valueless: list[Point] = field(default_factory=list)  # where a side certainly had no value
     tie: Trial | None = None  # where the sides of a strict relation could not be told apart
 
     def __post_init__(self) -> None:
@@ -55,6 +57,7 @@ class Search:
             raise
         except NoValue as failure:
             self.failures.append(failure)
+            self.valueless += [point] if isinstance(failure, Undefined) else []
             return None
         method = "two numerical methods that agree" if numbers.estimated else "interval arithmetic"
         if self.sampler.model.compares_derivatives:
@@ -70,8 +73,12 @@ class Search:
                     self.tie = trial
                 yield trial
                 found += 1
-            if found == count or (not found and sum(isinstance(f, Unsettled) for f in self.failures) >= patience):
+            if found == count or (not found and self._is_hopeless(patience)):
                 return
+
+    def _is_hopeless(self, patience: int) -> bool:
+        is_dear = not self.is_thorough and self.sampler.numbers.budget.spent > _DEAR_FAILURE
+        return sum(isinstance(failure, Unsettled) for failure in self.failures) >= (1 if is_dear else patience)
 
     def simplest(self, trial: Trial) -> Trial:
         """A failing trial with each variable in turn made as simple as it can be."""

@@ -6,6 +6,7 @@ import pytest
 
 from derivations.checking import Effort, judge
 from derivations.checking.repairs import find_repairs, respell
+from derivations.formula.tree import Head
 from derivations.reading import read_claim
 
 
@@ -102,3 +103,48 @@ def test_inequality_is_turned_only_on_request():
 def test_one_divergent_candidate_does_not_end_the_search():
     latex = r"\frac{\pi}{8}\ln 2 = \int_0^1 \frac{\ln(1+x)}{1+x^3}\,dx"
     assert spelt(latex, one_token=True) == latex.replace("x^3", "x^2")
+
+
+@pytest.mark.parametrize(
+    ("left", "wrong", "right", "assume"),
+    [
+        ("x^4 + 2x^2 + 1", "(y - 1)^2", "(y + 1)^2", ["y = x^2"]),
+        ("x^4 + x", "y^2 + y", "y^2 + x", ["y = x^2"]),
+        ("a", "f(1)", "f(0)", ["f(0) = a"]),
+        ("8", "f(3)", "f(2)", ["f(t) = t^3"]),
+        ("6x", "y'' + 1 - 2", "y'' + 2 - 2", ["y = x^3"]),
+        ("n^2 + n", r"\sum_{k=1}^n (a_k - k)", r"\sum_{k=1}^n (a_k + k)", ["a_k = k"]),
+        (r"\int y\,dx", r"\frac{x^3}{4} + C", r"\frac{x^3}{3} + C", ["y = x^2"]),
+    ],
+)
+def test_edit_is_screened_under_the_definitions(left, wrong, right, assume):
+    repairs = find_repairs(read_claim(f"{left} = {wrong}", assume), Effort.NUMERIC, one_token=True)
+    assert read_claim(f"{left} = {right}", assume).statement.args[1] in [repair.formula for repair in repairs]
+
+
+def test_signs_of_the_left_side_are_tried_however_dear_the_right():
+    right = r"\sum_{i=1}^n \sum_{j=1}^n \sum_{k=1}^n (x_i + y_j + z_k)^2"
+    left = r"\sum_{i=1}^n \sum_{j=1}^n \sum_{k=1}^n \left((x_i + y_j)^2 + 2 (x_i + y_j) z_k - z_k^2\right)"
+    repair = best(f"{left} = {right}")
+    assert (repair.side, repair.kind) == (0, "sign")
+
+
+@pytest.mark.parametrize(
+    ("latex", "assume"),
+    [(r"\int_0^1 e^x\,dx = 0", []), (r"\sqrt{x^2} = x", []), ("x^2 = x^4", ["x > 0"])],
+)
+def test_emptied_range_and_wrapping_are_weak(latex, assume):
+    repairs = list(find_repairs(read_claim(latex, assume), Effort.NUMERIC))
+    junk = [r for r in repairs if r.new.name in ("abs", "sqrt") or r.formula.head in (Head.SUM, Head.INTEGRAL)]
+    assert junk
+    assert all(repair.weak for repair in junk)
+
+
+def test_name_of_a_function_is_not_offered_as_a_value():
+    repairs = find_repairs(read_claim("P'(p) = 0", ["P(p) = 4p(1-p)^3"]), Effort.NUMERIC)
+    assert not any("P" in repair.formula.symbols for repair in repairs if repair.side == 1)
+
+
+def test_exponent_does_not_become_a_matrix():
+    repairs = find_repairs(read_claim("e^{A} = e^{s}", MATRICES[:1]), Effort.NUMERIC)
+    assert {repair.side for repair in repairs} == {0}

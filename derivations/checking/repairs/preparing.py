@@ -22,7 +22,8 @@ class Preparer:
         self._images: dict[int, Formula] = {}  # of the statement's nodes, by id
         self._open: set[int] = set()  # those whose arguments are prepared one by one
         self._known: dict[Formula, Formula | None] = {}
-        self.statement = claim.statement if model.statement == claim.statement else model.prepare(claim.statement)
+        is_recast = model.compares_derivatives or claim.statement.has(Head.PLUS_MINUS)
+        self.statement = model.prepare(claim.statement) if is_recast else model.statement
         self._is_plain = self.statement is claim.statement and not equations
         self._work = _WORK_OF_A_NODE * sum(1 for _ in nodes((claim.statement, *claim.assuming, self.statement)))
         self._match(claim.statement, self.statement)

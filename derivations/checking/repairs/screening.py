@@ -1,19 +1,16 @@
 """The cheap test of a candidate side: its value at points where the claim was tried, the failing ones first."""
 
-from collections.abc import Container
-from dataclasses import replace
-
 from flint import acb, arb, fmpq
 
 from derivations.checking.comparison import criterion, decide, holds, last_place
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.balls import ball, precision
-from derivations.checking.evaluation.compiler import Code, Compiler, Scope
 from derivations.checking.evaluation.conditions import ORDERINGS
 from derivations.checking.evaluation.failures import Exhausted, NoValue, Unsettled
 from derivations.checking.evaluation.matrices import Identity, Matrix
 from derivations.checking.premises.conventions import up_to_constant, without_double_signs
 from derivations.checking.repairs.edits import Edit
+from derivations.checking.repairs.parts import Parts
 from derivations.checking.repairs.preparing import Preparer
 from derivations.checking.sampling.sampler import PRECISION, Point, Sampler
 from derivations.checking.searching import Search
@@ -45,10 +42,9 @@ class Screen:
         # An edit can put a pole under an integral, so no candidate may cost much more than the claim itself.
         self._share = _LEAST_SHARE + 3 * self._budget.spent
         self._preparer = Preparer(model, self._budget)
-        parts = {id(node) for node in self._preparer.statement.walk() if node.args}
-        self._compiler = _remembering(self.sampler.compiler, parts, {id(point.scope) for point in self._points})
+        self._parts = Parts(self.sampler.compiler, [point.scope for point in self._points])
+        self._parts.keep(self._preparer.statement)
         self._kept: dict[tuple[int, int], Value | None] = {}
-        self._seen: dict[Formula, Formula] = {}
 
     def _chosen_points(self) -> list[Point]:
         search = Search(self.sampler)
@@ -67,9 +63,9 @@ class Screen:
         # A side that is defined nowhere gives no trials, but its repair must have values.
         return ordered[: max(wanted, 2)] or list(self.sampler.points(3))
 
-    def passes(self, side: int, edit: Edit, work: float) -> bool:
-        """Whether the claim then holds at a point where it failed, and fails at none, as far as `work` can show."""
-        self._budget.left = self._share if work > 0 else 0
+    def passes(self, side: int, edit: Edit, has_work: bool) -> bool:
+        """Whether the claim then holds at a point where it failed, and fails at none."""
+        self._budget.left = self._share if has_work else 0  # plain arithmetic needs none
         try:
             self._budget.spend(self._work_of_compiling(edit))
             with precision(PRECISION):
@@ -115,7 +111,7 @@ class Screen:
 
     def _value(self, prepared: Formula, point: Point) -> Value | None:
         try:
-            return self._compiler(prepared)(point.scope)
+            return self._parts.compiler()(prepared)(point.scope)
         except Exhausted:
             raise
         except NoValue:
@@ -140,9 +136,9 @@ class Screen:
     def _as_a_whole(self, side: int, candidate: Formula, k: int) -> bool | None:
         try:
             whole = up_to_constant(without_double_signs(with_side(self._preparer.statement, side, candidate)))
-            # The derivative of the other side is then the very node that has been compiled before.
-            whole = whole.with_args(*(self._seen.setdefault(arg, arg) for arg in whole.args))
-            return decide(criterion(self._compiler, whole), self._points[k].scope, (PRECISION,)).holds
+            if whole.head is Head.RELATION:
+                whole = with_side(whole, 1 - side, self._parts.keep(whole.args[1 - side]))
+            return decide(criterion(self._parts.compiler(), whole), self._points[k].scope, (PRECISION,)).holds
         except Exhausted:
             raise
         except NoValue:
@@ -151,27 +147,6 @@ class Screen:
 
 def _size(formula: Formula) -> int:
     return len(tuple(formula.walk()))
-
-
-def _remembering(compiler: Compiler, parts: Container[int], scopes: Container[int]) -> Compiler:
-    """A compiler that evaluates each of these nodes only once in each of these scopes. Both are given by id."""
-
-    def rule(current: Compiler, node: Formula) -> Code:
-        code = compiler.rules[node.head](current, node)
-        if id(node) not in parts or current.in_sum:
-            return code
-        known: dict[int, Value] = {}
-
-        def remembering(scope: Scope) -> Value:
-            if (key := id(scope)) not in scopes:
-                return code(scope)
-            if key not in known:
-                known[key] = code(scope)
-            return known[key]
-
-        return remembering
-
-    return replace(compiler, rules=dict.fromkeys(compiler.rules, rule))
 
 
 def withstands_search(claim: Claim) -> bool:

@@ -107,7 +107,7 @@ def _screened(edits: Iterable[tuple[int, Edit]], screen: Screen, effort: Effort)
         if left[tier] <= 0 and edit.site.operator:
             continue
         before = screen.spent
-        passes = screen.passes(side, edit, left[tier])
+        passes = screen.passes(side, edit, left[tier] > 0)
         left[tier] -= screen.spent - before
         if passes:
             yield side, edit
