@@ -47,7 +47,7 @@ def is_zero(algebra: Algebra, gap: Value, depth: int = 3) -> bool:
     if any(atom.kind == "root" for atom in gap.atoms) and gap.symbols and algebra.signs(gap) == ZERO:
         algebra.note("squaring", "The two parts of {} have equal squares and opposite signs.", gap)
         return True
-    for argument in (_as_an_algebraic_number, _by_exponentiating):
+    for argument in (_as_an_algebraic_number, _by_adding_exponents, _by_exponentiating):
         with suppress(OutOfReach):
             if argument(algebra, gap):
                 return True
@@ -70,6 +70,21 @@ def _as_an_algebraic_number(algebra: Algebra, gap: Value) -> bool:
         return False
     prose = "The difference is a root of a polynomial of degree {}, and is closer to 0 than any nonzero root can be."
     algebra.note("exact algebraic numbers", prose, algebra.number(degree))
+    return True
+
+
+def _by_adding_exponents(algebra: Algebra, gap: Value) -> bool:
+    """Exponents over different denominators make different atoms, even where they add up to the same."""
+    require(sum(atom.kind == "exp" for atom in gap.atoms) > 1)
+    groups: list[tuple[Value, Value]] = []
+    for coefficient, term in algebra.separate(gap.above, lambda atom: atom.kind == "exp"):
+        algebra.spend(len(groups))
+        exponent = algebra.total(atom.args[0].current() * k for atom, k in next(term.monomials())[1])
+        like = [total for other, total in groups if other == exponent]
+        groups = [group for group in groups if group[0] != exponent] + [(exponent, coefficient + algebra.total(like))]
+    if any(total != 0 for _, total in groups):
+        return False
+    algebra.note("normal form", "With the exponents of each term added up, the two sides cancel.")
     return True
 
 

@@ -1,5 +1,6 @@
 """Limits, from the leading term of an expansion on each side."""
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from math import factorial
@@ -7,10 +8,10 @@ from math import factorial
 from derivations.checking.proving import powers
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.asymptotics import EXACT, NOUGHT, Expansions, Series
-from derivations.checking.proving.calculus import Range, differentiate, is_regular_at, worked_out
-from derivations.checking.proving.ring import Atom, OutOfReach, Value, require
+from derivations.checking.proving.calculus import Range, differentiate, is_continuous, is_regular_at, worked_out
+from derivations.checking.proving.ring import Atom, Bound, OutOfReach, Value, require
 from derivations.checking.proving.waves import cos_sin
-from derivations.checking.structure import INFINITY, ITERATED, MINUS_INFINITY, is_infinite
+from derivations.checking.structure import INFINITY, ITERATED, MINUS_INFINITY, ONE, ZERO, is_infinite, rewrite
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 
@@ -23,6 +24,9 @@ _COUNTERS = ("n", "N", "k", "m")
 
 def limit_of(algebra: Algebra, node: Formula) -> Limit:
     body, variable, point = node.args
+    if point == INFINITY and (integral := _as_riemann_sum(algebra, body, variable)):
+        algebra.note("Riemann sums", "These are Riemann sums of a continuous function, so {} is {}.", node, integral)
+        return algebra.value(integral)
     if is_infinite(point):
         found = approach(algebra, body, variable, None, -1 if point == INFINITY else 1)
     else:
@@ -32,6 +36,26 @@ def limit_of(algebra: Algebra, node: Formula) -> Limit:
     shown = found if isinstance(found, Value) else INFINITY if found > 0 else MINUS_INFINITY
     algebra.note("asymptotic expansion", "The leading term of its expansion shows that {} is {}.", node, shown)
     return found
+
+
+def _as_riemann_sum(algebra: Algebra, body: Formula, count: Formula) -> Formula | None:
+    """The integral of g over [0, 1], where the body is the sum of g(k/n)/n."""
+    factors = body.args if body.head is Head.MULTIPLY else body.args[:1] if body.head is Head.DIVIDE else (body,)
+    sums = [node for node in body.walk() if node.head in ITERATED]
+    if len(sums) != 1 or sums[0].head is not Head.SUM or sums[0] not in factors or body.has(Head.INDEXED):
+        return None
+    term, index, lower, upper = sums[0].args
+    if lower not in (ZERO, ONE) or upper not in (count, tree.subtract(count, ONE)) or index.name in body.symbols:
+        return None
+    n = algebra.dummy(count, [Bound(algebra.number(0), 1)], body.symbols)
+    ends = [Bound(algebra.number(0), 1, False), Bound(algebra.number(1), -1, False)]
+    x = algebra.dummy(tree.symbol("x"), ends, body.symbols | {n.name})
+    general = rewrite(body, lambda node: term if node is sums[0] else None)
+    with suppress(OutOfReach):
+        height = algebra.settled(tree.multiply(n, general.substitute({index.name: tree.multiply(n, x), count.name: n})))
+        if n.name not in height.symbols and is_continuous(algebra, height.formula, x):
+            return Formula(Head.INTEGRAL, (height.formula, x, ZERO, ONE))
+    return None
 
 
 def finite(limit: Limit) -> Value:
