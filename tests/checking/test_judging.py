@@ -22,7 +22,7 @@ EXPECTED = {
 
 @pytest.fixture(autouse=True)
 def without_proofs(monkeypatch):
-    monkeypatch.setattr(proving, "prove", lambda claim, thorough: None)
+    monkeypatch.setattr(proving, "prove", lambda *_: None)
 
 
 def counterexample(latex, *assume):
@@ -70,7 +70,7 @@ def test_an_assumption_that_cannot_be_honoured_forbids_a_refutation_only_if_it_t
 
 
 def test_a_proof_is_sought_only_without_a_counterexample_and_only_if_the_effort_allows(monkeypatch):
-    monkeypatch.setattr(proving, "prove", lambda claim, thorough: Proof("decree"))
+    monkeypatch.setattr(proving, "prove", lambda *_: Proof("decree"))
     assert judge(read_claim("x + x = 2x"), Effort.CHEAP).verdict is Verdict.PROVED
     assert judge(read_claim("x + x = 2x"), Effort.NUMERIC).verdict is Verdict.SUPPORTED
     assert judge(read_claim("x + x = 3x")).verdict is Verdict.REFUTED
@@ -79,7 +79,7 @@ def test_a_proof_is_sought_only_without_a_counterexample_and_only_if_the_effort_
 
 
 def test_a_proof_that_runs_out_of_time_leaves_the_claim_supported(monkeypatch):
-    def too_slow(claim, thorough):
+    def too_slow(*_):
         raise LimitExceeded("out of time")
 
     monkeypatch.setattr(proving, "prove", too_slow)

@@ -83,7 +83,7 @@ def test_another_encoding_is_named_and_any_locale_will_do(tmp_path):
     path.write_text(lines(BATCH[1:2]), encoding="utf-16")
     assert "--encoding" in run("--from", path).stderr
     done = run("--from", path, "--encoding", "utf-16", env={**os.environ, "PYTHONIOENCODING": "ascii"})
-    assert (done.returncode, "refuted" in done.stdout) == (1, True)
+    assert (done.returncode, r"\sqrt{\u03b1^2}" in done.stdout) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,9 @@ from derivations.checking.structure import (
 )
 from derivations.formula.tree import Formula, Head, add, number, relation, symbol
 
-_UNIT_VECTOR = re.compile(r"\\hat\{\\(mathbf|boldsymbol|vec)|\\(mathbf|boldsymbol|vec)\{(\\hat|[eijk]\})")
+_UNIT_VECTOR = re.compile(
+    r"\\hat\{\\(mathbf|boldsymbol|vec)|\\(mathbf|boldsymbol|vec)\{(\\hat|[eijk]\})|\\hat\{[ij]\}$"
+)
 # By the keys of unknown functions, as `key_of` gives them.
 _SPECIAL_FUNCTIONS = {
     r"\delta(1)": "Dirac's delta",

@@ -1,6 +1,7 @@
 """Concrete functions to stand for unknown ones. Each is smooth, and has no symmetry that was not asked for."""
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import lru_cache
 
 from derivations.checking.evaluation.differentiation import Differentiator
@@ -56,7 +57,7 @@ def _scalar(seed: tuple[object, ...], variant: int, variables: list[Formula], tr
     line = add(*(_times(weight, x) for weight, x in zip(weights, variables, strict=True)))
     mixed = [multiply(*variables)] if len(variables) > 1 else []
     if "decaying" in traits:
-        bell = call("exp", negate(add(*(power(subtract(x, divide(number(a), number(4))), TWO) for x in variables))))
+        bell = call("exp", negate(add(*(power(subtract(x, number(Fraction(a, 4))), TWO) for x in variables))))
         return multiply(number(b) if traits & {"positive", "increasing"} else add(line, number(b)), bell)
     if "increasing" in traits:
         return add(_times(a, call("exp", divide(line, number(4)))), number(b))

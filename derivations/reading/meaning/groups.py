@@ -109,6 +109,9 @@ def _enclosed(reader: Reader, group: Syntax, item: Syntax) -> Formula:
         return called("det", span, reader.value(content))
     if shape in _FUNCTIONS and content.kind is not Kind.CHAIN:
         return called(_FUNCTIONS[shape], span, reader.value(content))
+    if shape in ("|>", "<|"):
+        label = symbol(content.text) if content.kind is Kind.NUMBER else reader.value(content)  # 01 is not 1
+        return opaque("a ket" if shape == "|>" else "a bra", (label,), span)
     if shape == "<>":
         return _angled(reader, group)
     if content.is_chain(Level.COMMA) and not names.has_relation(content):

@@ -186,6 +186,8 @@ def _is_likely_function(item: Syntax, shapes: set[Shape], is_quantity: bool, con
         return True
     if stem in _CONSTANTS and not item.subscript:
         return False
+    if content.is_a(Kind.NUMBER, "0") and names.is_bold(stem):
+        return True
     if is_quantity:
         return Shape.NUMBER in shapes and (stem in _FUNCTION_LETTERS or stem in "uy")
     if stem in _OFTEN_FUNCTIONS or item.primes or stem.startswith((r"\mathrm", r"\mathcal", r"\text", r"\mathbb")):

@@ -16,6 +16,7 @@ _UNITS = frozenset(
     "m s g kg mg cm mm km nm ms N J W V A K C F Hz kHz MHz GHz Pa kPa mol rad deg dB eV ft in lb mi h hr "  # noqa: SIM905
     "sec bit bits byte bytes nat nats KB MB GB L mL kJ kW".split()
 )
+_BASIS = {rf"\hat{{{letter}}}" for letter in "ijk"}
 _MATRIX_PRODUCTS = {r"\odot": "hadamard", r"\otimes": "kronecker_product"}
 
 
@@ -141,6 +142,8 @@ class _Product:
         if sign == r"\times":
             operand = takewhile(lambda item: item.kind is not Kind.SIGN, self.run.rest[1:20])
             right = {names.stem(node) for item in operand for node in item.walk()}
+            if right & _BASIS and left.symbols & _BASIS:
+                return "cross"
             if left.head is Head.TUPLE and following.core.parts and following.core.parts[0].is_chain(Level.COMMA):
                 return "cross" if len(left.args) == 3 else ""
             is_vector = any(names.is_bold(name) or name in reader.context.matrices for name in right)

@@ -168,7 +168,7 @@ def primed(reader: Reader, base: Formula, item: Syntax, is_called: bool, span: S
         if reader.choose(Ambiguity.PRIME, name, True, f"${name}'$ is the transpose", f"${name}'$ is another symbol"):
             return called("transpose", span, base)
         return _with_primes(base, 1, span)
-    is_other = not is_called and (spelled in usage.arguments or key in names.INDEX_LETTERS)
+    is_other = not is_called and (spelled in usage.arguments or key in names.INDEX_LETTERS or key == r"\pi")
     yes, no = f"${name}'$ is a derivative", f"${name}'$ is another symbol"
     return (
         derivative

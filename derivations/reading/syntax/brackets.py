@@ -41,6 +41,7 @@ def nest(lexemes: list[Syntax]) -> list[Syntax]:
         if len(stack) > NESTING + 1:
             raise lexeme.too_deep()
     _dissolve_invisible(stack)
+    _close_bras(stack)
     if len(stack) > 1:
         raise stack[-1].opener.unreadable(f"this {stack[-1].opener.text} is never closed")
     return stack[0].items
@@ -58,6 +59,10 @@ def _place(stack: list[_Open], lexeme: Syntax, side: str) -> None:
         stack.append(_Open(lexeme, v.OPENERS.get(text, "")))
     elif text == r"\rvert" and stack[-1].shape != "|":
         stack[-1].items.append(lexeme._replace(text="|"))
+    elif text == r"\rangle" and stack[-1].shape not in ("<", "|") and (bars := _bars_in(stack[-1])):
+        items = stack[-1].items
+        bar, *content = items[bars[-1] :]
+        items[bars[-1] :] = [Syntax(Kind.GROUP, "|>", tuple(content), bar.start, lexeme.end, bar.gap)]
     elif text in v.CLOSERS or text == "}":
         _dissolve_invisible(stack)
         _close(stack, lexeme, v.CLOSERS.get(text, ""))
@@ -97,7 +102,21 @@ def _dissolve_invisible(stack: list[_Open]) -> None:
         _dissolve(stack)
 
 
+def _bars_in(bracket: _Open) -> list[int]:
+    return [k for k, item in enumerate(bracket.items) if item.is_a(Kind.SIGN, "|", r"\mid")]
+
+
+def _close_bras(stack: list[_Open]) -> None:
+    """An angle bracket that nothing else closes ends at its first bar."""
+    while stack[-1].shape == "<" and (bars := _bars_in(stack[-1])):
+        top = stack.pop()
+        bra = Syntax(Kind.GROUP, "<|", tuple(top.items[: bars[0]]), top.opener.start, top.items[bars[0]].end)
+        stack[-1].items += [bra, *top.items[bars[0] + 1 :]]
+
+
 def _close(stack: list[_Open], closer: Syntax, shape: str) -> None:
+    if shape not in (">", "|"):
+        _close_bras(stack)
     if len(stack) == 1:
         raise closer.unreadable(f"this {closer.text} closes nothing")
     top = stack.pop()

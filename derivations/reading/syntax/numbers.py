@@ -1,6 +1,7 @@
 """Digits joined into numbers, with their points, commas and thin spaces."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from derivations.reading.syntax.nodes import Gap, Kind, Syntax
 
@@ -31,7 +32,20 @@ def read_number(items: Sequence[Syntax], place: int, in_list: bool) -> tuple[Syn
         else:
             break
         place = after
+    text, place = _with_exponent(text, items, place)
     return Syntax(Kind.NUMBER, text, (), first.start, items[place - 1].end, first.gap), place
+
+
+def _with_exponent(text: str, items: Sequence[Syntax], place: int) -> tuple[str, int]:
+    """1e-4 and 2.5e-3 are decimals, but 2e-1 is as likely to be twice e, less 1."""
+    marks = items[place : place + 3]
+    if len(marks) < 3 or marks[0].text not in ("e", "E") or marks[1].text not in ("+", "-") or "," in text:
+        return text, place
+    digits, end = _digits(items, place + 2)
+    is_plain = (text == "1" or "." in text or digits[:1] == "0") and not any(mark.gap for mark in marks)
+    if not is_plain or not 0 < len(digits) < 4 or (end < len(items) and items[end].text in (".", "^", "/")):
+        return text, place
+    return f"{Decimal(f'{text}e{marks[1].text}{digits}'):f}", end
 
 
 def _digits(items: Sequence[Syntax], start: int) -> tuple[str, int]:

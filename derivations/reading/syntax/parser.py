@@ -15,6 +15,8 @@ _BAR_SEARCH = 400  # how many items ahead the partner of a bar is sought
 _BARS = {"|": "||", r"\|": "‖‖"}
 _INFIX_FRACTIONS = {r"\over": r"\frac", r"\choose": r"\binom"}
 _MARKS = v.ADDITIVE | v.MULTIPLICATIVE | {"'", r"\perp", r"\|", ":", ".", "<", ">", r"\uparrow", r"\downarrow"}
+_MARKS |= {r"\vee", r"\wedge", r"\oplus", r"\flat", r"\sharp", r"\natural"}
+_REPEATED = (r"\oplus", r"\otimes", r"\times", r"\wedge", r"\circ", "*")  # before a count, as in V^{\otimes 3}
 
 
 def parse_items(items: Sequence[Syntax], place: int, depth: int = 0, in_list: bool = False) -> Syntax:
@@ -39,6 +41,12 @@ def parse_items(items: Sequence[Syntax], place: int, depth: int = 0, in_list: bo
             f"{extra.text} is not expected here" if known else f"{extra.text} is not a known command"
         )
     return result
+
+
+def _repetition(items: Sequence[Syntax]) -> Syntax | None:
+    if not 1 < len(items) < 5 or not items[0].is_a(Kind.SIGN, *_REPEATED) or any(item.parts for item in items):
+        return None
+    return spanning(Kind.SIGN, " ".join(item.text for item in items), items)._replace(parts=())
 
 
 class _Parser:
@@ -249,7 +257,8 @@ class _Parser:
             if sign == "^" and self.at_group("") and (inner := self.items[self.position]).parts[:1]:
                 count = next((k for k, part in enumerate(inner.parts) if part.text != "'"), len(inner.parts))
                 primes += "'" * count
-                script = parse_items(self.take().parts[count:], inner.start, self.depth)
+                parts = self.take().parts[count:]
+                script = _repetition(parts) or parse_items(parts, inner.start, self.depth)
             else:
                 script = self.argument(mark)
             if script.is_a(Kind.SIGN, "'"):

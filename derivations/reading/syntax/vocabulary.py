@@ -42,6 +42,7 @@ SYNONYMS = {
             **{r"\subset": r"⊂ ⊆ \subseteq \subsetneq", r"\supset": r"⊃ ⊇ \supseteq", r"\succ": "≻", r"\mid": "∣"},
             **{r"\to": r"→ \rightarrow \longrightarrow", r"\downarrow": r"\searrow ↓", r"\uparrow": r"\nearrow ↑"},
             **{r"\implies": r"⇒ \Rightarrow \Longrightarrow", r"\iff": r"⇔ \Leftrightarrow \Longleftrightarrow"},
+            **{r"\mapsto": r"↦ \longmapsto", r"\trianglelefteq": r"\unlhd"},
             **{r"\leftarrow": r"\gets ←", r"\forall": "∀", r"\exists": "∃", r"\neg": r"\lnot ¬", ",": "、"},
             **{r"\sum": "∑", r"\prod": "∏", r"\int": r"∫ \intop \smallint", r"\iint": "∬", r"\iiint": "∭"},
             **{r"\oint": "∮", r"\partial": "∂", r"\nabla": "∇", r"\infty": r"∞ \infin", r"\sqrt": "√"},
@@ -126,7 +127,7 @@ CLOSERS = {
     r"\rvert": "|",
     r"\rVert": "‖",
 }
-PAIRS = _set("() [] {} <> ⌊⌋ ⌈⌉ || ‖‖ [) (] .| .] {.")
+PAIRS = _set("() [] {} <> ⌊⌋ ⌈⌉ || ‖‖ [) (] .| .] {. |> <|")
 
 ACCENTS = _set(
     r"\bar \hat \tilde \vec \check \breve \acute \grave \mathring \underline \overleftarrow \dot \ddot \dddot"
@@ -137,7 +138,9 @@ BRACES = _set(r"\underbrace \overbrace \underbracket \overbracket")
 STACKS = {r"\overset": "^", r"\stackrel": "^", r"\underset": "_"}
 
 INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3, r"\oint": 1}
-BIG_OPERATORS = _set(r"\sum \prod \lim \limsup \liminf \bigcup \bigcap \bigoplus \bigotimes \coprod") | set(INTEGRALS)
+BIG_OPERATORS = _set(
+    r"\sum \prod \lim \limsup \liminf \bigcup \bigcap \bigoplus \bigotimes \bigwedge \bigvee \bigsqcup \coprod"
+) | set(INTEGRALS)
 OPERATORS = BIG_OPERATORS | _set(r"\partial \nabla \infty \dots \emptyset \neg \# \angle \triangle \square \Box")
 ADDITIVE = _set(r"+ - \pm \mp")
 MULTIPLICATIVE = _set(r"\cdot \times * / \div \circ \otimes \odot \star \circledast")
@@ -166,7 +169,8 @@ LEVELS = {
         Level.COMMA: ",",
         Level.RELATION: r"= \ne < > \le \ge \approx \equiv \in \notin \ni \sim \propto \perp \subset \supset "
         r"\succ \prec \succeq \preceq \ll \gg \cong "
-        r"\to \downarrow \uparrow \mapsto \leftarrow \leftrightarrow \nmid \lesssim \gtrsim",
+        r"\to \downarrow \uparrow \mapsto \leftarrow \leftrightarrow \nmid \lesssim \gtrsim "
+        r"\trianglelefteq \triangleleft \twoheadrightarrow \hookrightarrow",
         Level.SET: r"\cup \cap \setminus \oplus \ominus \wedge \vee \sqcup \bmod",
     }.items()
     for sign in signs.split()
