@@ -139,7 +139,10 @@ def audit(
         done[task.source.path] = document.results
         if store:
             store.store(os.path.realpath(task.source.path), document)
-    return Audit(*merged([done[path] for path in kept], problems))
+    steps, lost, texts = merged([done[path] for path in kept], problems)
+    if not steps and not lost and len(kept) == 1:
+        lost = tuple(Problem(path, "has nothing to audit: no formula in it states a relation") for path in kept)
+    return Audit(steps, lost, texts)
 
 
 def merged(

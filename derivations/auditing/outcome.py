@@ -15,6 +15,7 @@ class Sign(Enum):
     LATER_LINK = 2, "it is a later link of a chain"
     ARITHMETIC = 5, "it is plain arithmetic"
     WORKED_OUT = 5, "it works out an operator on known functions"
+    ELABORATE = 1, "its result is too elaborate to be the other side of an equation"
     DIFFERENTIATED = 4, "it gives the derivative of what was just defined"
     REWRITTEN = 2, "the words say that it rewrites an expression"
     TRANSFORMED = 1, "it transforms a sum, integral, derivative or limit"
@@ -29,6 +30,7 @@ class Sign(Enum):
     # That our reading is the author's.
     SLIP = 5, "one sign or digit turns it into a true step"
     EDIT = 3, "one small edit turns it into a true step"
+    BROAD_EDIT = 2, "one more term or factor turns it into a true step"
     WEAK_EDIT = 1, "an edit mends it, but one that could mend almost anything"
     LONG = 1, "it is too long to be so nearly true by chance"
     VERY_LONG = 3, "it is far too long to be so nearly true by chance"
@@ -62,7 +64,7 @@ class Sign(Enum):
 
 # The weight of signs that a refutation needs, and that a doubt needs with each kind of repair.
 ACCUSE = 6
-ASK = {Sign.SLIP: 1, Sign.EDIT: 4, Sign.WEAK_EDIT: 5}
+ASK = {Sign.SLIP: 1, Sign.EDIT: 4, Sign.BROAD_EDIT: 4, Sign.WEAK_EDIT: 5}
 
 
 def weight_of(signs: Iterable[Sign]) -> int:

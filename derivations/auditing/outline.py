@@ -44,6 +44,7 @@ class Outline:
         self._scopes = [Scope(context=Context(imaginary=_imaginary_letters(document)))]
         self._awaiting_proof: Scope | None = None
         self._silence_next = False
+        self._last_formula: Mathematics | None = None
         self._sentence_start = self._sentences = self._of_other_systems = 0
         for part in document.parts:
             self._part = part
@@ -156,11 +157,12 @@ class Outline:
                 )
                 found[-1].previous, found[-1].silenced = previous, self._silence_next
             self._silence_next &= not chains
+            self._last_formula = mathematics
         return found
 
     def _completed(self, chain: Chain, previous: Statement | None) -> Chain:
         """A display that opens with a sign carries on from the display before it."""
-        if chain.continues and previous and previous.part is self._part and previous.mathematics.display:
+        if chain.continues and previous and previous.mathematics is self._last_formula and previous.mathematics.display:
             return replace(chain, sides=(previous.chain.sides[-1], *chain.sides[1:]))
         return chain
 

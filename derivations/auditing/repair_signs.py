@@ -21,8 +21,11 @@ def with_repair(signs: frozenset[Sign], of_repair: frozenset[Sign]) -> frozenset
 def repair_signs(repair: Repair, attempt: Attempt) -> frozenset[Sign]:
     growth = size(repair.new) - size(repair.old)
     adds_a_number = repair.kind == "term" and growth > 0 and not repair.new.args[-1].symbols
-    if repair.weak or adds_a_number or growth > _SMALL_EDIT or _could_mend_anything(repair, attempt):
+    if adds_a_number or _could_mend_anything(repair, attempt):
         return frozenset({Sign.WEAK_EDIT})
+    if repair.weak or growth > _SMALL_EDIT:
+        is_broad = growth > 0 and repair.kind == "term" and not attempt.equations
+        return frozenset({Sign.BROAD_EDIT if is_broad else Sign.WEAK_EDIT})
     return signs_of_repair(attempt, Sign.SLIP if repair.kind in SLIPS else Sign.EDIT)
 
 

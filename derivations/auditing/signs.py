@@ -12,6 +12,7 @@ from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head
 
 _ACCENTS = (r"\bar", r"\overline", r"\hat", r"\tilde", r"\widehat", r"\widetilde")
+_ELABORATE = 4  # nodes
 _PADDED = re.compile(r"0\d")
 _MATRIX_CALLS = ("transpose", "norm", "inner", "trace", "det")
 
@@ -80,7 +81,7 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
     elif _differentiates_a_definition(written, attempt) and not unknown:
         yield Sign.DIFFERENTIATED
     elif _is_worked_out(left, attempt) and not unknown and not unfolded.has(Head.INDEXED):
-        yield Sign.WORKED_OUT
+        yield from (Sign.WORKED_OUT, Sign.ELABORATE) if size(right) >= _ELABORATE else (Sign.WORKED_OUT,)
     elif left.has(*OPERATORS) and not deduced:
         yield Sign.TRANSFORMED
     if unknown and not deduced:

@@ -48,7 +48,7 @@ def _is_given_value(fact: Fact, statement: Statement, memory: Memory) -> bool:
         return False
     start = (previous.formulas if previous and previous.formulas else statement.sentence.formulas)[0].start
     others = [f for f in memory.equations_for(name.name, statement.position) if f.holds_at(statement.position)]
-    is_only = all(other.position == fact.position for other in others)
+    is_only = all(other.position == fact.position for other in others) and name not in statement.sides(0)[:1]
     return is_only and fact.cell == statement.part.cell and fact.offset >= start and fact.formula.args[1] != number(0)
 
 
@@ -65,7 +65,7 @@ def _is_current_definition(fact: Fact, statement: Statement, memory: Memory) -> 
     if memory.equations_for(key_of(fact.formula), statement.position)[0].position != fact.position:
         return False
     if fact.is_value:
-        return fact.declared and distance <= 2 and name.head is Head.SYMBOL
+        return fact.declared and distance <= 2 and name.head is Head.SYMBOL and name not in statement.sides(0)[:1]
     return distance <= (_NEAR if fact.declared or fact.used else 3)
 
 
