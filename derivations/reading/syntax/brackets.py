@@ -34,6 +34,8 @@ def nest(lexemes: list[Syntax]) -> list[Syntax]:
             text = delimiter.text
             if side in v.SIZES:
                 text = {"<": r"\langle", ">": r"\rangle"}.get(text, text)
+            if text == "]" and side in v.SIZES and stack[-1].shape not in ("[", "(", "."):
+                text = "|"  # it evaluates, as a lone bar does
             lexeme = delimiter._replace(text=text, start=lexeme.start, gap=lexeme.gap)
             if text == "." and side in v.SIZES:
                 continue

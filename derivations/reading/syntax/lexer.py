@@ -49,6 +49,9 @@ def _respell(token: Token) -> Iterator[Token]:
     yield from (Token(part, token.start, token.end) for part in spelled)
 
 
+_LENGTH = re.compile(r" *-? *[\d.]+ *(?:mu|pt|em|ex|mm)")
+
+
 class _Lexer:
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens, self.position = tokens, 0
@@ -89,6 +92,9 @@ class _Lexer:
             self.position += self._peek() == "*"
         elif text in v.FONT_SWITCHES:
             self.fonts[-1] = v.FONT_SWITCHES[text]
+        elif text in v.SKIPS:
+            length = _LENGTH.match("".join(self._peek(k)[:1] for k in range(16)))
+            self.position += length.end() if length else 0
         elif text in v.IGNORED_WITH_ARGUMENT:
             self.position += self._peek() == "*"
             self._raw_argument(token)

@@ -36,7 +36,7 @@ def parse_items(items: Sequence[Syntax], place: int, depth: int = 0, in_list: bo
     parser = _Parser(typography.with_double_bars(items), depth, in_list)
     result = parser.expression(0)
     if extra := parser.peek():
-        known = len(extra.text) < 3 or extra.text in v.LEVELS
+        known = not (extra.text[:1] == "\\" and extra.text[1:].isalpha()) or extra.text in v.LEVELS
         raise extra.unreadable(
             f"{extra.text} is not expected here" if known else f"{extra.text} is not a known command"
         )
@@ -220,7 +220,9 @@ class _Parser:
         if item is None:
             raise command.unreadable(f"{command.text} lacks an argument")
         if item.is_a(Kind.GROUP, ""):
-            return parse_items(self.take().parts, item.start, self.depth, in_list=command.text == "_")
+            is_below = command.text == "_"  # where conditions may be stacked
+            parts = [p._replace(text=",") if is_below and p.text == r"\atop" else p for p in self.take().parts]
+            return parse_items(parts, item.start, self.depth, in_list=is_below)
         if is_digit(self.items, self.position):
             return self.take()._replace(kind=Kind.NUMBER)
         if self.sign() in _MARKS and command.text in ("^", "_"):

@@ -96,12 +96,13 @@ TEXTS = _set(r"\text \textrm \textit \textbf \textsf \texttt \textsc \textnormal
 UNITS = _set(r"\unit \si \SI \qty \unitfrac")
 SPACES = _set(r"\, \; \: \> ~ \quad \qquad \enspace \thinspace \medspace \thickspace \space \enskip") | {"\\ ", "\\\n"}
 IGNORED = _set(
-    r"\! \/ \- \displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits \nonumber \notag \strut "
+    r"\$ \! \/ \- \displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits \nonumber \notag \strut "
     r"\mathstrut \negthinspace \negmedspace \negthickspace \allowbreak \nobreak \relax \hline \hfill \tiny \small "
     r"\scriptsize \footnotesize \normalsize \large \Large \LARGE \huge \Huge \protect \qedhere \mathop \mathbin "
     r"\mathrel \mathord \mathopen \mathclose \mathinner \mathpunct \boxed \smash \ensuremath \mathclap \mathllap "
     r"\mathrlap \lefteqn \num \postdisplaypenalty \allowdisplaybreaks"
 ) | frozenset("\u200b\u2060\u2061\u2062\ufeff")
+SKIPS = _set(r"\kern \mkern \hskip \mskip")  # before a bare length
 IGNORED_WITH_ARGUMENT = _set(
     r"\color \textcolor \label \tag \phantom \hphantom \vphantom \hspace \vspace \mspace \cline \colorbox \intertext"
 )
