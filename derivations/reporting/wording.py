@@ -15,7 +15,7 @@ MEANINGS = {
     Verdict.PROVED: "holds on the whole stated domain, by a named symbolic argument",
     Verdict.SUPPORTED: "agrees at every point tried, or with simulation within a stated bound",
     Verdict.UNDECIDED: "understood but not settled",
-    Verdict.STATED: "a definition, a model or an equation to solve: nothing to check",
+    Verdict.STATED: "read as a definition, a model or an equation to solve, and not checked",
     Verdict.UNREAD: "not understood",
 }
 MATHEMATICS = re.compile(r"(?<!\\)\$((?:[^$\\]|\\.)+)\$", re.DOTALL)
