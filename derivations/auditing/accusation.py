@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from derivations.auditing.language import Cue, after_last, is_understood, says
 from derivations.auditing.outcome import ACCUSE, ASK, Sign, weight_of
+from derivations.auditing.sentences import Sentence
 from derivations.auditing.statements import Statement
 from derivations.formula.tree import Formula
 from derivations.verdict import Judgement, Verdict
@@ -13,7 +14,7 @@ from derivations.verdict import Judgement, Verdict
 _SUFFICIENT = frozenset(
     {Sign.ARITHMETIC, Sign.WORKED_OUT, Sign.DIFFERENTIATED, Sign.WEDGED, Sign.CITED, Sign.INDEX, Sign.ESCAPED}
 )
-_NEEDING_A_REPAIR = frozenset({Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION, Sign.TERMWISE})
+_NEEDING_A_REPAIR = frozenset({Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION, Sign.TERMWISE, Sign.REREAD})
 _LENGTHS = frozenset({Sign.LONG, Sign.VERY_LONG})
 _BRACES = (r"\underbrace", r"\overbrace")  # under which a term is often said to vanish
 _HYPOTHETICAL_SCOPES = ("exercise", "problem", "question")
@@ -27,11 +28,19 @@ def shown_as_false(statement: Statement, link: int) -> str | None:
     nearby = (
         sentence.previous.text[-200:] if sentence.previous else "",
         f"{sentence.before(place)}§{sentence.after(place)}",
-        sentence.following.text[:160] if sentence.following else "",
+        " ".join(later.text for later in _following(sentence))[:200],
         statement.chain.links[link].remark.lower(),
         *(scope.title for scope in statement.scopes),
     )
     return says(" . ".join(nearby), Cue.FALSEHOOD)
+
+
+def _following(sentence: Sentence) -> Iterator[Sentence]:
+    """The next sentence, and the one after it while no new formula has changed the subject."""
+    if first := sentence.following:
+        yield first
+        if first.following and not first.formulas and not first.following.formulas:
+            yield first.following
 
 
 def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterator[Sign]:

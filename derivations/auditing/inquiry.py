@@ -16,12 +16,13 @@ from derivations.auditing.respelling import repair_text
 from derivations.auditing.signs import mismatch, signs_of, still_to_come
 from derivations.checking import Effort, judge, unfold
 from derivations.checking.repairs import Repair, find_repairs
-from derivations.checking.structure import rewrite
+from derivations.checking.structure import INFINITY, rewrite
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head
 from derivations.verdict import Agreement, Judgement, Reading, Verdict
 
+_COSTLY_TRIES = 3
 _EXAMINED = 2  # failed attempts of one step in which to look for a repair
 _REDUCTIONS = {"termwise": ", term by term", "abstract": ", with shared terms taken as symbols"}
 _DEFINITION = Judgement(Verdict.STATED, "a definition, or a result that its two sides do not settle")
@@ -43,6 +44,7 @@ class Inquiry:
         self._judged: dict[Claim, Judgement] = {}
         self._failures: list[_Failure] = []
         self._obstacle: Judgement | None = None
+        self._costly_tries = 0
         self._excuse: Outcome | None = None
 
     def outcome(self) -> Outcome:
@@ -64,11 +66,13 @@ class Inquiry:
             return Outcome(_DEFINITION)
         return best or Outcome(self._obstacle or _EQUATION)
 
-    def _try(self, candidates: Iterable[Attempt]) -> Outcome | None:
+    def _try(self, candidates: Iterable[Attempt], is_exhaustive: bool = False) -> Outcome | None:
         """The first attempt that confirms the step."""
         for attempt in candidates:
             claim = attempt.claim
             if claim is None or claim in self._judged or (attempt.bare and self._failed_as_arrays()):
+                continue
+            if not is_exhaustive and not self._can_afford(attempt, claim):
                 continue
             judgement = self._judged[claim] = judge(claim, self._effort_for(attempt, claim), simplest=False)
             if judgement.verdict is Verdict.REFUTED:
@@ -85,6 +89,16 @@ class Inquiry:
             else:
                 self._excuse = self._excuse or self._outcome(attempt, claim, _STALE)
         return None
+
+    def _can_afford(self, attempt: Attempt, claim: Claim) -> bool:
+        """Quadrature, series and limits take most of an audit's time, so a step gets few tries that need them."""
+        if self.effort is Effort.FULL or not any(map(_is_costly, (claim.statement, *attempt.equations))):
+            return True
+        unfolded = unfold(claim)
+        if any(_is_costly(fact) for fact in unfolded.assuming):
+            return False  # an equation that would have to be solved through them
+        self._costly_tries += _is_costly(unfolded.statement)
+        return self._costly_tries <= _COSTLY_TRIES or not _is_costly(unfolded.statement)
 
     def _failed_as_arrays(self) -> bool:
         """A step about declared matrices is not saved by holding for numbers."""
@@ -135,7 +149,7 @@ class Inquiry:
         outcome = replace(self._outcome(attempt, claim, failure.judgement), signs=signs)
         if weight_of(signs) + to_come < (ASK[Sign.SLIP] if Sign.SLIP in signs else ASK[Sign.EDIT] - 1):
             return replace(outcome, signs=signs | {Sign.UNEXAMINED})
-        if confirmed := self._try(further_attempts(attempt)):
+        if confirmed := self._try(further_attempts(attempt), is_exhaustive=weight_of(signs) + to_come >= ACCUSE):
             return confirmed
         if excuse := numerical_excuse(claim):
             return Outcome(Judgement(Verdict.UNDECIDED, excuse))
@@ -189,7 +203,7 @@ def _makes_a_function_a_factor(default: Formula, other: Formula) -> bool:
 
 
 def _is_costly(statement: Formula) -> bool:
-    return statement.has(Head.INTEGRAL, Head.LIMIT)
+    return statement.has(Head.INTEGRAL, Head.REGION_INTEGRAL, Head.LIMIT) or INFINITY in statement.walk()
 
 
 def _rests_on_one_point(claim: Claim, judgement: Judgement) -> bool:

@@ -46,6 +46,7 @@ class Sign(Enum):
     EXCUSED = -3, "it would hold if a distant equation still applied"
     IN_PASSING = 0, "it stands amid words, which may have changed the subject"
     APPROXIMATE = 0, "it is only said to be approximate"
+    REREAD = -1, "it was read in a less usual way"
     RESTATED = -2, "it may define a name anew"
     INEQUALITY = -4, "it may hold under conditions that the text gives"
     EQUATION = -2, "the words around it suggest an equation or a condition"

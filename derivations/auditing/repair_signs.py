@@ -50,7 +50,15 @@ def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
         repair.old.symbols != repair.new.symbols and repair.kind != "symbol"
     )
     hidden_symmetry = attempt.reduction == "termwise" and repair.kind == "sign" and _may_be_symmetry(repair, attempt)
-    return says_nothing or repeats_premise or merges_two_things or moves_a_letter or hidden_symmetry
+    touches_a_differential = "d" in repair.old.symbols and repair.old.head is Head.SYMBOL and statement.has(Head.OPAQUE)
+    return (
+        touches_a_differential
+        or says_nothing
+        or repeats_premise
+        or merges_two_things
+        or moves_a_letter
+        or hidden_symmetry
+    )
 
 
 def _things(statement: Formula) -> set[Formula]:

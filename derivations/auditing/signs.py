@@ -92,6 +92,8 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
         yield Sign.TERMWISE
     if deduced and standing.get(attempt.equations[0]) == frozenset():
         yield Sign.REARRANGED
+    if attempt.question.context.flipped:
+        yield Sign.REREAD
     if restated:
         yield Sign.RESTATED
     if written.name != "=":
