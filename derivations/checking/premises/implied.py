@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from derivations.checking.premises.chance import Chance
 from derivations.checking.premises.conventions import scalar_names
@@ -17,6 +17,7 @@ from derivations.checking.structure import (
     letter_of,
     nodes,
     symbols_of,
+    varied,
 )
 from derivations.formula.tree import Formula, Head, add, number, relation, symbol
 
@@ -108,6 +109,13 @@ def _may_be_summed(statement: Formula, every: list[Formula]) -> bool:
     return any(repeated - formula.symbols for formula in (*statement.args, *variables))
 
 
+def _word_before_variable(product: Formula, every: list[Formula]) -> str | None:
+    for word, letter in pairwise(product.args):
+        if word.name.startswith(r"\mathrm") and any(letter in varied(node) for node in every):
+            return word.name
+    return None
+
+
 def _special_meanings(statement: Formula, every: list[Formula]) -> Iterator[str]:
     for node in every:
         letter = letter_of(node) or ""
@@ -117,6 +125,8 @@ def _special_meanings(statement: Formula, every: list[Formula]) -> Iterator[str]
             yield f"${letter}$ is the name of a function that is not defined here"
         elif node.head is Head.SYMBOL and (match := _OPERATOR_D.fullmatch(letter)) and match[1] in statement.symbols:
             yield f"${letter}$ may be a derivative"
+        elif node.head is Head.MULTIPLY and (word := _word_before_variable(node, every)):
+            yield f"${word}$ may be a function of the letter after it"
         elif node == symbol(r"\Delta") and any(name.startswith("\\Delta ") for name in statement.symbols):
             yield r"$\Delta$ may be the increment of what follows it"
         elif node.head is Head.POWER and key_of(node.args[0]) == "C[1]" and node.args[1] != number(2):

@@ -105,6 +105,12 @@ class Model:
         self._shapes = Shapes(formulas, self.chance.random) if has_arrays(formulas) else None
         self.shapes = self._shapes.resolved() if self._shapes else {}
         self._refuse_varied_arrays(statement)
+        if self.shapes:
+            indexed = {
+                node.args[0].name for node in statement.walk() if node.head is Head.INDEXED and not node.args[2:]
+            }
+            others = filter(is_bold, sorted(indexed.intersection(self.shapes) - scalar_names([statement])))
+            self.doubts += [f"${name}$ with a subscript may be another vector, and not an entry" for name in others]
         self._ranges = Ranges.of(formulas, self.chance.random.union(self.shapes))
         self.doubts += self._ranges.doubts + (self._shapes.doubts if self._shapes else [])
         sizes = self._shapes.sum_sizes() if self._shapes else {}

@@ -112,6 +112,8 @@ def _enclosed(reader: Reader, group: Syntax, item: Syntax) -> Formula:
     if shape in ("|>", "<|"):
         label = symbol(content.text) if content.kind is Kind.NUMBER else reader.value(content)  # 01 is not 1
         return opaque("a ket" if shape == "|>" else "a bra", (label,), span)
+    if shape == "()" and content.is_a(Kind.SIGN, "-") and item.superscript:
+        return placed(number(-1), span)
     if shape == "<>":
         return _angled(reader, group)
     if content.is_chain(Level.COMMA) and not names.has_relation(content):

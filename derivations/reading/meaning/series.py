@@ -107,7 +107,8 @@ def _series(reader: Reader, sign: Syntax, letters: list[str], body: Formula) -> 
         found = stated
     ranges, restrictions = found
     head = Head.SUM if sign.core.text == r"\sum" else Head.PRODUCT
-    if restrictions and upper == _INFINITY and ranges[0].lower is _UNSTATED:
+    skips_zero = any(number(0) in restriction.args for restriction in restrictions)
+    if restrictions and (upper == _INFINITY or skips_zero) and ranges[0].lower is _UNSTATED:
         return None  # it may run over the negative integers too
     if restrictions:
         condition = restrictions[0] if len(restrictions) == 1 else Formula(Head.AND, tuple(restrictions))
