@@ -109,6 +109,10 @@ def _may_be_summed(statement: Formula, every: list[Formula]) -> bool:
     return any(repeated - formula.symbols for formula in (*statement.args, *variables))
 
 
+def _is_identity(term: Formula) -> bool:
+    return (term.args[0] if term.head is Head.NEGATE else term).name == "identity"
+
+
 def _word_before_variable(product: Formula, every: list[Formula]) -> str | None:
     for word, letter in pairwise(product.args):
         if word.name.startswith(r"\mathrm") and any(letter in varied(node) for node in every):
@@ -127,6 +131,8 @@ def _special_meanings(statement: Formula, every: list[Formula]) -> Iterator[str]
             yield f"${letter}$ may be a derivative"
         elif node.head is Head.MULTIPLY and (word := _word_before_variable(node, every)):
             yield f"${word}$ may be a function of the letter after it"
+        elif node.head is Head.ADD and sum(_is_identity(term) for term in node.args) > 1:
+            yield "two letters $I$ in one sum may be different matrices"
         elif node == symbol(r"\Delta") and any(name.startswith("\\Delta ") for name in statement.symbols):
             yield r"$\Delta$ may be the increment of what follows it"
         elif node.head is Head.POWER and key_of(node.args[0]) == "C[1]" and node.args[1] != number(2):
