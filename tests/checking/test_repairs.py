@@ -148,3 +148,10 @@ def test_name_of_a_function_is_not_offered_as_a_value():
 def test_exponent_does_not_become_a_matrix():
     repairs = find_repairs(read_claim("e^{A} = e^{s}", MATRICES[:1]), Effort.NUMERIC)
     assert {repair.side for repair in repairs} == {0}
+
+
+def test_misplaced_bracket_is_found_under_a_long_product():
+    common = r"\frac{b^a}{\Gamma(a) y_i!}"
+    left = rf"\prod_{{i=1}}^n \left({common} t^{{n m}} \exp(-n t) t^{{a-1}} \exp(-b t)\right)"
+    right = rf"\prod_{{i=1}}^n \left({common} t^{{a + n m - 1}} \exp(-(b + n t))\right)"
+    assert best(f"{left} = {right}").description == "write $t b$ for $b$"

@@ -28,7 +28,7 @@ _MOST_COSTLY = 60  # candidates that need quadrature or extrapolation of their o
 _MOST_REJECTED = 6  # candidates that pass the screen and then fail
 _SLIPS = ("sign", "digit")
 _LIKELY = 2.5  # the cost up to which an edit is in the middle tier
-_QUICK_WORK = (300_000, 50_000, 20_000)  # for signs and digits, for likely edits, and for the rest
+_QUICK_WORK = (300_000, 100_000, 100_000)  # for signs and digits, for likely edits, and for the rest
 _THOROUGH_WORK = (400_000, 300_000, 300_000)
 _RELATIONS = {"<": ("<=", ">"), ">": (">=", "<"), "<=": (">=",), ">=": ("<=",)}
 
