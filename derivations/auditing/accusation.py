@@ -14,7 +14,7 @@ from derivations.verdict import Judgement, Verdict
 _SUFFICIENT = frozenset(
     {Sign.ARITHMETIC, Sign.WORKED_OUT, Sign.DIFFERENTIATED, Sign.WEDGED, Sign.CITED, Sign.INDEX, Sign.ESCAPED}
 )
-_NEEDING_A_REPAIR = frozenset({Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION, Sign.TERMWISE, Sign.REREAD})
+_NEEDING_A_REPAIR = frozenset({Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION, Sign.TERMWISE, Sign.REREAD, Sign.UNUSUAL})
 _LENGTHS = frozenset({Sign.LONG, Sign.VERY_LONG})
 _BRACES = (r"\underbrace", r"\overbrace")  # under which a term is often said to vanish
 _HYPOTHETICAL_SCOPES = ("exercise", "problem", "question")
@@ -58,6 +58,8 @@ def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterato
         yield Sign.IN_PASSING
     if chain.links[link].relation == "approx":
         yield Sign.APPROXIMATE
+    if says(lead_in[-60:], Cue.ANOTHER):
+        yield Sign.ANOTHER_CASE
     # In "if …, then …" the condition ends at "then".
     clause = after_last(lead_in, Cue.CONCLUDES)
     if says(f"{clause} {chain.words.lower()}§{after[:16]}", Cue.EQUATION) or chain.system or in_exercise:
@@ -78,12 +80,12 @@ def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterato
 
 def _is_clear(signs: frozenset[Sign]) -> bool:
     """Weight alone never accuses: something must show that our reading is the author's."""
-    if signs & {Sign.LOOSE_PREMISE, Sign.EXCUSED, Sign.APPROXIMATE, Sign.UNEXAMINED}:
+    if signs & {Sign.LOOSE_PREMISE, Sign.EXCUSED, Sign.APPROXIMATE, Sign.SPARE_INDEX, Sign.UNEXAMINED}:
         return False
     is_telling = bool(signs & {Sign.NEIGHBOUR, Sign.WEDGED}) or (Sign.SLIP in signs and bool(signs & _LENGTHS))
     if Sign.UNKNOWN_WORDS in signs and not is_telling:
         return False
-    if Sign.IN_PASSING in signs and not signs & {Sign.SLIP, Sign.EDIT, Sign.ARITHMETIC, Sign.LATER_LINK}:
+    if Sign.IN_PASSING in signs and not signs & {Sign.SLIP, Sign.EDIT, Sign.LATER_LINK}:
         return False
     if Sign.EDIT in signs and Sign.UNKNOWN_FUNCTION in signs:
         return bool(signs & {Sign.LATER_LINK, Sign.NEIGHBOUR, Sign.DEDUCED})

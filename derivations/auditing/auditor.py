@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from derivations.auditing.accusation import decide, shown_as_false
 from derivations.auditing.guard import guarded
-from derivations.auditing.indices import misplaced_index
+from derivations.auditing.indices import index_signs, misplaced_index
 from derivations.auditing.inquiry import Inquiry
 from derivations.auditing.memory import Fact
 from derivations.auditing.names import is_name
@@ -146,7 +146,8 @@ class Auditor:
         elif sign.relation not in ("=", "<", "<=", ">", ">=", "approx"):
             ruling.settle(Verdict.STATED, "a definition, a question or a remark rather than an identity")
         elif fault := misplaced_index(posed.question, frozenset(self.outline.memory.indices)):
-            ruling.outcome, ruling.premises = Outcome(weigh(fault), signs=posed.question.signs | {Sign.INDEX}), ()
+            signs = posed.question.signs - {Sign.ANOTHER_CASE} | index_signs(fault, posed.question, statement.sentence)
+            ruling.outcome, ruling.premises = Outcome(weigh(fault), signs=signs), ()
         if ruling.outcome.judgement.verdict is Verdict.REFUTED:
             ruling.signs = set(ruling.outcome.signs)
             if ruling.weight > 0 and (words := shown_as_false(statement, link)):

@@ -70,7 +70,9 @@ def equations_of(statement: Statement) -> list[Fact]:
     kept = forms if len(forms) <= _FORMS_KEPT else [forms[0], *forms[1 - _FORMS_KEPT :]]
     sentence, place = statement.sentence, statement.place
     words = f"{sentence.before(place)[-60:]} {statement.chain.words.lower()}§{sentence.after(place)[:12]}"
-    declared = any(link.relation in DEFINING for link in statement.chain.links) or bool(says(words, Cue.DEFINES))
+    declared = any(link.relation in (*DEFINING, r"\equiv") for link in statement.chain.links) or bool(
+        says(words, Cue.DEFINES)
+    )
     explains = not statement.leads or _explains(statement)
     return [
         Fact(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from derivations.auditing.outcome import Sign
 from derivations.auditing.question import Question
+from derivations.auditing.sentences import Sentence
 from derivations.auditing.statements import read_together
 from derivations.checking.indices import index_fault
 from derivations.checking.structure import letter_of
@@ -32,6 +33,22 @@ def misplaced_index(question: Question, indices: frozenset[str]) -> Fault | None
         return None
     fault = index_fault(replace(question, reading=reading).claim(), indices | _CUSTOMARY)
     return fault if fault and fault.rule == "unused-index" else None
+
+
+def index_signs(fault: Fault, question: Question, sentence: Sentence) -> frozenset[Sign]:
+    """In y_i = x_i b_j, or after "in the $j$th class", the spare index is more likely fixed than mistyped."""
+    left, right = question.statement.args
+    mentioned = {formula.latex.strip() for formula in sentence.formulas}
+    spare = _subscripts(right) - left.symbols
+    is_swapped = bool(_subscripts(left) - right.symbols)
+    if fault.rule == "free-index" and spare & mentioned:
+        return frozenset({Sign.SPARE_INDEX})
+    return frozenset({Sign.INDEX} if fault.rule != "free-index" or is_swapped else {Sign.INDEX, Sign.SPARE_INDEX})
+
+
+def _subscripts(side: Formula) -> set[str]:
+    terms = (node for node in side.walk() if node.head is Head.INDEXED)
+    return {index.name for term in terms for index in term.args[1:]} & side.symbols
 
 
 def _sums_over_a_word(statement: Formula) -> bool:

@@ -17,6 +17,7 @@ class Cue(StrEnum):
     EXPLAINS = auto()  # the sentence explains the symbols of the formula before it
     ASSUMES = auto()
     CONCLUDES = auto()  # what follows is a consequence
+    ANOTHER = auto()  # the text turns to another case
     REWRITES = auto()  # one side is the other, expanded or simplified
     EQUATION = auto()  # an equation to solve, or a condition
     FALSEHOOD = auto()

@@ -47,6 +47,9 @@ class Sign(Enum):
     IN_PASSING = 0, "it stands amid words, which may have changed the subject"
     APPROXIMATE = 0, "it is only said to be approximate"
     REREAD = -1, "it was read in a less usual way"
+    ANOTHER_CASE = -4, "the text has turned to another case, to which earlier equations may not apply"
+    SPARE_INDEX = -3, "the text may have fixed that index"
+    UNUSUAL = 0, "its notation may mean something that we do not know"
     RESTATED = -2, "it may define a name anew"
     INEQUALITY = -4, "it may hold under conditions that the text gives"
     EQUATION = -2, "the words around it suggest an equation or a condition"
@@ -65,7 +68,7 @@ class Sign(Enum):
 
 # The weight of signs that a refutation needs, and that a doubt needs with each kind of repair.
 ACCUSE = 6
-ASK = {Sign.SLIP: 1, Sign.EDIT: 4, Sign.BROAD_EDIT: 4, Sign.WEAK_EDIT: 5}
+ASK = {Sign.SLIP: 1, Sign.EDIT: 4, Sign.BROAD_EDIT: 4, Sign.WEAK_EDIT: 5, Sign.INDEX: 4}
 
 
 def weight_of(signs: Iterable[Sign]) -> int:

@@ -9,10 +9,12 @@ from derivations.auditing.outcome import Sign
 from derivations.checking import unfold
 from derivations.checking.structure import letter_of
 from derivations.claim import Claim
-from derivations.formula.tree import Formula, Head
+from derivations.formula.tree import Formula, Head, constant
 
 _ACCENTS = (r"\bar", r"\overline", r"\hat", r"\tilde", r"\widehat", r"\widetilde")
 _ELABORATE = 4  # nodes
+_PLAIN = re.compile(r"(?:[A-Za-z]|\\[A-Za-z]+)(?:_\{\w\})?")
+_IDENTITY = constant("identity")
 _PADDED = re.compile(r"0\d")
 _MATRIX_CALLS = ("transpose", "norm", "inner", "trace", "det")
 
@@ -51,6 +53,7 @@ def signs_of(attempt: Attempt, claim: Claim) -> frozenset[Sign]:
     signs = attempt.question.signs.union(
         _signs(attempt, claim), loose, frozenset.intersection(*shared) if shared else ()
     )
+    signs -= set() if attempt.equations else {Sign.ANOTHER_CASE}
     # An equation that is being solved must still follow from the one before.
     return signs - {Sign.EQUATION} if signs & {Sign.DEDUCED, Sign.REARRANGED} and Sign.RESTATED not in signs else signs
 
@@ -92,6 +95,12 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
         yield Sign.TERMWISE
     if deduced and standing.get(attempt.equations[0]) == frozenset():
         yield Sign.REARRANGED
+    if (
+        not all(map(_PLAIN.fullmatch, written.symbols))
+        or written.has(Head.CASES, Head.DOTS)
+        or _IDENTITY in written.walk()
+    ):
+        yield Sign.UNUSUAL
     if attempt.question.context.flipped:
         yield Sign.REREAD
     if restated:
