@@ -80,7 +80,14 @@ def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterato
 
 def _is_clear(signs: frozenset[Sign]) -> bool:
     """Weight alone never accuses: something must show that our reading is the author's."""
-    if signs & {Sign.LOOSE_PREMISE, Sign.EXCUSED, Sign.APPROXIMATE, Sign.SPARE_INDEX, Sign.UNEXAMINED}:
+    if signs & {
+        Sign.LOOSE_PREMISE,
+        Sign.EXCUSED,
+        Sign.APPROXIMATE,
+        Sign.SPARE_INDEX,
+        Sign.ANOTHER_CASE,
+        Sign.UNEXAMINED,
+    }:
         return False
     is_telling = bool(signs & {Sign.NEIGHBOUR, Sign.WEDGED}) or (Sign.SLIP in signs and bool(signs & _LENGTHS))
     if Sign.UNKNOWN_WORDS in signs and not is_telling:
@@ -100,7 +107,7 @@ def decide(failed: Judgement, signs: frozenset[Sign]) -> Judgement:
     if weight >= ACCUSE and _is_clear(signs):
         return failed
     is_ordinary = not signs & {Sign.FOREIGN, Sign.OTHER_SYSTEM} or weight >= ACCUSE
-    if is_ordinary and any(weight >= ASK[sign] for sign in signs & ASK.keys()):
+    if is_ordinary and Sign.UNEXAMINED not in signs and any(weight >= ASK[sign] for sign in signs & ASK.keys()):
         return replace(failed, verdict=Verdict.DOUBTED, reason=f"it fails as written, but {doubt}", rule="doubted-step")
     if weight <= 0 and signs & {Sign.OTHER_SYMBOLS, Sign.EQUATION, Sign.RESTATED, Sign.CONSTANT_SIDE, Sign.INEQUALITY}:
         return Judgement(Verdict.STATED, f"not an identity: {doubt}")

@@ -1,7 +1,7 @@
 """The regions that a text may have in mind without saying so, in which a failing step would hold."""
 
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
 from derivations.checking import Effort, judge, survey
 from derivations.checking.structure import whole_number
@@ -13,14 +13,17 @@ _POINTS = 12
 _COUNTING = ("i", "j", "k", "l", "m", "n", "r", "K", "M", "N", r"\ell")
 
 
-def unspoken_condition(claim: Claim) -> str | None:
-    """LaTeX for a plain condition under which the claim holds; empty if it often holds, but under none that we try."""
-    found = survey(claim, _POINTS)
-    held = [trial for trial in found.trials if trial.holds]
+def unspoken_condition(claim: Claim, exhaustive: bool) -> str | None:
+    """LaTeX for a plain condition under which the claim holds; empty if it often holds, but under none that we try.
+
+    The search is `exhaustive` before a finding. Otherwise it only serves a hint, and tries the commonest.
+    """
+    found = survey(claim, _POINTS if exhaustive else _POINTS // 2)
+    held = any(trial.holds for trial in found.trials)
     variables = sorted({name for trial in found.trials for name in trial.signs} & claim.statement.symbols)
-    worth_trying = held or has_branches(claim.statement)
-    scalars = _regions([symbol(name) for name in variables], bool(held)) if worth_trying else ()
-    regions = [*scalars, *_properties(sorted(found.square))]
+    worth_trying = held + exhaustive + has_branches(claim.statement) >= 2
+    scalars = _regions([symbol(name) for name in variables], held and exhaustive) if worth_trying else ()
+    regions = [*scalars, *islice(_properties(sorted(found.square)), None if exhaustive else 3)]
     for region in regions:
         if _holds_in_earnest(Claim(claim.statement, (*claim.assuming, *region))):
             return ", ".join(map(to_latex, region))

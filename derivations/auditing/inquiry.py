@@ -5,18 +5,17 @@ from dataclasses import dataclass, replace
 from operator import itemgetter
 
 from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
-from derivations.auditing.excuses import has_branches, positive, unspoken_condition
-from derivations.auditing.names import is_array_condition
+from derivations.auditing.excuses import unspoken_condition
+from derivations.auditing.mending import search_for_repair
+from derivations.auditing.names import is_array_condition, is_costly
 from derivations.auditing.numbers import numerical_excuse
 from derivations.auditing.outcome import ACCUSE, ASK, Outcome, Sign, weight_of
 from derivations.auditing.question import Question
-from derivations.auditing.reduction import restored
-from derivations.auditing.repair_signs import SLIPS, is_worth_showing, repair_signs, signs_of_repair, with_repair
+from derivations.auditing.repair_signs import is_worth_showing, repair_signs, with_repair
 from derivations.auditing.respelling import repair_text
 from derivations.auditing.signs import mismatch, signs_of, still_to_come
 from derivations.checking import Effort, judge, unfold
-from derivations.checking.repairs import Repair, find_repairs
-from derivations.checking.structure import INFINITY, rewrite
+from derivations.checking.repairs import Repair
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head
@@ -92,13 +91,13 @@ class Inquiry:
 
     def _can_afford(self, attempt: Attempt, claim: Claim) -> bool:
         """Quadrature, series and limits take most of an audit's time, so a step gets few tries that need them."""
-        if self.effort is Effort.FULL or not any(map(_is_costly, (claim.statement, *attempt.equations))):
+        if self.effort is Effort.FULL or not any(map(is_costly, (claim.statement, *attempt.equations))):
             return True
         unfolded = unfold(claim)
-        if any(_is_costly(fact) for fact in unfolded.assuming):
+        if any(is_costly(fact) for fact in unfolded.assuming):
             return False  # an equation that would have to be solved through them
-        self._costly_tries += _is_costly(unfolded.statement)
-        return self._costly_tries <= _COSTLY_TRIES or not _is_costly(unfolded.statement)
+        self._costly_tries += is_costly(unfolded.statement)
+        return self._costly_tries <= _COSTLY_TRIES or not is_costly(unfolded.statement)
 
     def _failed_as_arrays(self) -> bool:
         """A step about declared matrices is not saved by holding for numbers."""
@@ -144,41 +143,25 @@ class Inquiry:
             if not claim.statement.symbols:
                 return Outcome(Judgement(Verdict.STATED, "a convention for something that has no value otherwise"))
         to_come = still_to_come(attempt, signs)
-        if repair := self._repair(attempt, claim, signs, to_come):
+        if repair := search_for_repair(attempt, claim, signs, to_come):
             signs = with_repair(signs, repair_signs(repair, attempt))
         outcome = replace(self._outcome(attempt, claim, failure.judgement), signs=signs)
         if weight_of(signs) + to_come < (ASK[Sign.SLIP] if Sign.SLIP in signs else ASK[Sign.EDIT] - 1):
             return replace(outcome, signs=signs | {Sign.UNEXAMINED})
+        may_be_a_finding = repair is not None or weight_of(signs) + to_come >= ASK[Sign.EDIT]
         if confirmed := self._try(further_attempts(attempt), is_exhaustive=weight_of(signs) + to_come >= ACCUSE):
             return confirmed
         if excuse := numerical_excuse(claim):
             return Outcome(Judgement(Verdict.UNDECIDED, excuse))
-        if (condition := unspoken_condition(claim)) is not None:
+        if (condition := unspoken_condition(claim, may_be_a_finding)) is not None:
             reason = "it holds for some values and not for others, and the text does not say which are meant"
             return Outcome(Judgement(Verdict.UNDECIDED, reason), hint=condition or None)
+        if not may_be_a_finding:
+            return replace(outcome, signs=signs | {Sign.UNEXAMINED})
         outcome = replace(self._outcome(attempt, claim, judge(claim, self._effort_for(attempt, claim))), signs=signs)
         if repair and is_worth_showing(repair, attempt.question.statement):
             return self._with_repair(outcome, repair, attempt, claim)
         return outcome
-
-    def _repair(self, attempt: Attempt, claim: Claim, signs: frozenset[Sign], to_come: int) -> Repair | None:
-        """The search is as wide as could still lead to a finding. Terms are compared first, which spares quadrature."""
-        by_slip, by_edit = (
-            weight_of(with_repair(signs, signs_of_repair(attempt, kind))) + to_come for kind in (Sign.SLIP, Sign.EDIT)
-        )
-        if Sign.WEAK_EDIT in signs_of_repair(attempt, Sign.SLIP) and by_slip < ASK[Sign.WEAK_EDIT]:
-            return None
-        if by_slip < ASK[Sign.SLIP] or (claim.statement.name != "=" and by_slip < ACCUSE):
-            return None
-        wide, kinds = by_edit >= ACCUSE - 1, () if by_edit >= ASK[Sign.EDIT] else SLIPS
-        simpler = replace(attempt, reduction="termwise").claim if claim.statement.name == "=" else None
-        for candidate in dict.fromkeys(filter(None, (simpler, claim if wide or not simpler else None))):
-            found = next(find_repairs(candidate, Effort.NUMERIC, one_token=not wide, kinds=kinds), None)
-            if found is None and wide and has_branches(candidate.statement) and not _is_costly(candidate.statement):
-                found = next(find_repairs(positive(candidate), Effort.NUMERIC, one_token=not attempt.equations), None)
-            if found and (lifted := _lifted(found, attempt.question.statement)):
-                return lifted
-        return None
 
     def _with_repair(self, outcome: Outcome, repair: Repair, attempt: Attempt, claim: Claim) -> Outcome:
         question = attempt.question
@@ -202,21 +185,7 @@ def _makes_a_function_a_factor(default: Formula, other: Formula) -> bool:
     return any(function in other.walk() for function in before - after)
 
 
-def _is_costly(statement: Formula) -> bool:
-    return statement.has(Head.INTEGRAL, Head.REGION_INTEGRAL, Head.LIMIT) or INFINITY in statement.walk()
-
-
 def _rests_on_one_point(claim: Claim, judgement: Judgement) -> bool:
     """A step with variables that has a value at just one point tried says little, as at s = 0."""
     alone = any(isinstance(item, Agreement) and item.points == 1 for item in judgement.evidence)
     return alone and judgement.verdict is Verdict.SUPPORTED and bool(unfold(claim).statement.symbols)
-
-
-def _lifted(repair: Repair, statement: Formula) -> Repair | None:
-    """The repair of a reduced claim as one of the step itself, if it edits a part that both have."""
-    side = statement.args[repair.side]
-    old, new = restored(repair.old, statement), restored(repair.new, statement)
-    if old is None or new is None:
-        return None
-    edited = rewrite(side, lambda node: new if node.span == old.span and node == old else None)
-    return None if edited is side else replace(repair, formula=edited, old=old, new=new)

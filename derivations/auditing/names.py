@@ -1,5 +1,6 @@
 """Tell a name, which an equation can define, from an expression, which it can only be about."""
 
+from derivations.checking.structure import INFINITY
 from derivations.formula.tree import Formula, Head
 
 OPERATORS = (
@@ -46,6 +47,11 @@ def is_array_condition(condition: Formula) -> bool:
     if condition.head is Head.MEMBER:
         return condition.args[1].head is Head.NUMBER_SET and bool(condition.args[1].args)
     return condition.head is Head.PROPERTY and condition.name not in ("random", "independent", "even", "odd")
+
+
+def is_costly(statement: Formula) -> bool:
+    """Whether it takes quadrature or extrapolation."""
+    return statement.has(Head.INTEGRAL, Head.REGION_INTEGRAL, Head.LIMIT) or INFINITY in statement.walk()
 
 
 def size(formula: Formula) -> int:

@@ -5,7 +5,7 @@ from derivations.auditing.names import size, skeleton
 from derivations.auditing.outcome import Sign
 from derivations.checking.repairs import Repair
 from derivations.checking.repairs.screening import with_side
-from derivations.formula.tree import Formula, Head
+from derivations.formula.tree import Formula, Head, symbol
 
 SLIPS = ("sign", "digit")
 _SHORT, _LONG, _VERY_LONG = 7, 14, 28  # nodes in both sides
@@ -50,15 +50,8 @@ def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
         repair.old.symbols != repair.new.symbols and repair.kind != "symbol"
     )
     hidden_symmetry = attempt.reduction == "termwise" and repair.kind == "sign" and _may_be_symmetry(repair, attempt)
-    touches_a_differential = "d" in repair.old.symbols and repair.old.head is Head.SYMBOL and statement.has(Head.OPAQUE)
-    return (
-        touches_a_differential
-        or says_nothing
-        or repeats_premise
-        or merges_two_things
-        or moves_a_letter
-        or hidden_symmetry
-    )
+    is_differential = repair.old == symbol("d") and statement.has(Head.OPAQUE)
+    return any((says_nothing, repeats_premise, merges_two_things, moves_a_letter, hidden_symmetry, is_differential))
 
 
 def _things(statement: Formula) -> set[Formula]:

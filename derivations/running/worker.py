@@ -4,6 +4,7 @@ A step that overruns is first interrupted by an exception. Signals do not stop C
 process. The number of the step in hand is kept in a file shared with the parent, which runs the task again without it.
 """
 
+import gc
 import mmap
 import os
 import pickle
@@ -113,6 +114,7 @@ def serve(mark_descriptor: int) -> None:
     with suppress(ValueError):  # a tighter limit is already in force
         resource.setrlimit(resource.RLIMIT_AS, (WORKER_BYTES, WORKER_BYTES))
     sys.setrecursionlimit(20_000)
+    gc.set_threshold(20_000, 10, 10)  # formulas are many, small and seldom in cycles
     signal.signal(signal.SIGVTALRM, _interrupt)
     mark = mmap.mmap(mark_descriptor, MARK_BYTES)
     with suppress(EOFError, BrokenPipeError):
