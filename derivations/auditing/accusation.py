@@ -10,12 +10,26 @@ from derivations.auditing.statements import Statement
 from derivations.formula.tree import Formula
 from derivations.verdict import Judgement, Verdict
 
-# Without a telling repair, it takes one of the first signs and none of the second.
-_SUFFICIENT = frozenset(
-    {Sign.ARITHMETIC, Sign.WORKED_OUT, Sign.DIFFERENTIATED, Sign.WEDGED, Sign.CITED, Sign.INDEX, Sign.ESCAPED}
-)
-_NEEDING_A_REPAIR = frozenset({Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION, Sign.TERMWISE, Sign.REREAD, Sign.UNUSUAL})
 _LENGTHS = frozenset({Sign.LONG, Sign.VERY_LONG})
+_ALWAYS_IN_DOUBT = frozenset(
+    {Sign.LOOSE_PREMISE, Sign.EXCUSED, Sign.APPROXIMATE, Sign.SPARE_INDEX, Sign.ANOTHER_CASE, Sign.UNEXAMINED}
+)
+# An edit other than a sign or a digit proves little beside the first signs of a pair, unless with one of the second.
+_DOUBTFUL_EDITS = (
+    ({Sign.UNKNOWN_FUNCTION}, {Sign.LATER_LINK, Sign.NEIGHBOUR, Sign.DEDUCED}),
+    ({Sign.REARRANGED}, _LENGTHS),
+    ({Sign.UNUSUAL, Sign.ASSISTED}, frozenset[Sign]()),
+)
+_NOT_WORTH_ASKING = (
+    {Sign.UNEXAMINED},
+    {Sign.INEQUALITY, Sign.SLIP},  # a drastic enough change mends any inequality
+    {Sign.IN_PASSING, Sign.REARRANGED},
+    {Sign.EDIT, Sign.UNUSUAL, Sign.ASSISTED, Sign.NEIGHBOUR},
+    {Sign.EDIT, Sign.OTHER_SYMBOLS, Sign.SUBSTITUTED},
+)
+# Without a telling repair, it takes one of the first signs and none of the second.
+_SUFFICIENT = frozenset({Sign.ARITHMETIC, Sign.ELEMENTARY, Sign.WEDGED, Sign.CITED, Sign.INDEX, Sign.ESCAPED})
+_NEEDING_A_REPAIR = frozenset({Sign.UNKNOWN_FUNCTION, Sign.TERMWISE, Sign.REREAD, Sign.UNUSUAL, Sign.OTHER_READING})
 _BRACES = (r"\underbrace", r"\overbrace")  # under which a term is often said to vanish
 _HYPOTHETICAL_SCOPES = ("exercise", "problem", "question")
 
@@ -80,23 +94,34 @@ def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterato
 
 def _is_clear(signs: frozenset[Sign]) -> bool:
     """Weight alone never accuses: something must show that our reading is the author's."""
-    if signs & {
-        Sign.LOOSE_PREMISE,
-        Sign.EXCUSED,
-        Sign.APPROXIMATE,
-        Sign.SPARE_INDEX,
-        Sign.ANOTHER_CASE,
-        Sign.UNEXAMINED,
-    }:
+    if signs & _ALWAYS_IN_DOUBT or (Sign.INEQUALITY in signs and Sign.ARITHMETIC not in signs):
         return False
+    if Sign.WEDGED in signs and signs & {Sign.SLIP, Sign.EDIT}:
+        return True
     is_telling = bool(signs & {Sign.NEIGHBOUR, Sign.WEDGED}) or (Sign.SLIP in signs and bool(signs & _LENGTHS))
-    if Sign.UNKNOWN_WORDS in signs and not is_telling:
+    if Sign.OTHER_SYMBOLS in signs or (Sign.UNKNOWN_WORDS in signs and not is_telling):
         return False
-    if Sign.IN_PASSING in signs and not signs & {Sign.SLIP, Sign.EDIT, Sign.LATER_LINK}:
+    if Sign.SLIP in signs:
+        return not signs >= {Sign.IN_PASSING, Sign.REARRANGED}
+    if Sign.EDIT in signs:
+        return not any(signs >= these and not signs & unless for these, unless in _DOUBTFUL_EDITS)
+    if Sign.IN_PASSING in signs and Sign.LATER_LINK not in signs:
         return False
-    if Sign.EDIT in signs and Sign.UNKNOWN_FUNCTION in signs:
-        return bool(signs & {Sign.LATER_LINK, Sign.NEIGHBOUR, Sign.DEDUCED})
-    return bool(signs & {Sign.SLIP, Sign.EDIT} or (signs & _SUFFICIENT and not signs & _NEEDING_A_REPAIR))
+    return bool(signs & _SUFFICIENT) and not signs & _NEEDING_A_REPAIR
+
+
+def _is_worth_asking(signs: frozenset[Sign]) -> bool:
+    weight = weight_of(signs)
+    if any(signs >= these for these in _NOT_WORTH_ASKING):
+        return False
+    if signs & {Sign.FOREIGN, Sign.OTHER_SYSTEM} and weight < (ASK[Sign.EDIT] if Sign.SLIP in signs else ACCUSE):
+        return False
+    if signs & {Sign.SLIP, Sign.EDIT, Sign.INDEX}:
+        return any(weight >= ASK[sign] for sign in signs & ASK.keys())
+    if signs & {Sign.EQUATION, Sign.OTHER_READING, Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION}:
+        return Sign.WEDGED in signs and weight > ACCUSE
+    is_plainly_worked_out = Sign.WORKED_OUT in signs and Sign.UNUSUAL not in signs and weight >= ACCUSE
+    return is_plainly_worked_out or any(weight >= ASK[sign] for sign in signs & ASK.keys())
 
 
 def decide(failed: Judgement, signs: frozenset[Sign]) -> Judgement:
@@ -106,8 +131,7 @@ def decide(failed: Judgement, signs: frozenset[Sign]) -> Judgement:
     doubt = against[0].words if against else "nothing shows that it is meant as an identity"
     if weight >= ACCUSE and _is_clear(signs):
         return failed
-    is_ordinary = not signs & {Sign.FOREIGN, Sign.OTHER_SYSTEM} or weight >= ACCUSE
-    if is_ordinary and Sign.UNEXAMINED not in signs and any(weight >= ASK[sign] for sign in signs & ASK.keys()):
+    if _is_worth_asking(signs):
         return replace(failed, verdict=Verdict.DOUBTED, reason=f"it fails as written, but {doubt}", rule="doubted-step")
     if weight <= 0 and signs & {Sign.OTHER_SYMBOLS, Sign.EQUATION, Sign.RESTATED, Sign.CONSTANT_SIDE, Sign.INEQUALITY}:
         return Judgement(Verdict.STATED, f"not an identity: {doubt}")

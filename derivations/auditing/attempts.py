@@ -65,6 +65,8 @@ def further_attempts(attempt: Attempt) -> Iterator[Attempt]:
     for flips in (1, 2, 3):
         for other in question.other_readings(flips):
             yield replace(attempt, question=other)
+    if len(question.antecedents) > 1:
+        yield Attempt(question, question.antecedents)  # as when two equations are added
     for equations in question.premises:
         yield from _reduced(Attempt(question, equations))
         for antecedent in question.antecedents[:1]:

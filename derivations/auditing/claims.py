@@ -175,7 +175,7 @@ def _examine(claim: Claim) -> _Finding:
     found = _Finding(judgement := judge(claim))
     if judgement.verdict is Verdict.REFUTED and claim.statement.head is Head.RELATION:
         with suppress(LimitExceeded):  # the refutation stands, whatever becomes of the search for advice
-            repairs = find_repairs(claim, Effort.NUMERIC, relations=True)
+            repairs = find_repairs(claim, Effort.CHEAP, relations=True)
             repair = next(repairs, None)
             if repair and repair.kind == "relation":
                 signs = RELATION_SIGNS[repair.new.name], RELATION_SIGNS[repair.old.name]

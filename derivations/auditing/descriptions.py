@@ -10,6 +10,7 @@ from derivations.formula.tree import PROPERTIES, Formula, Head, call, number, re
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">="}
 _NUMBER_SETS = {"integer": "Z", "natural": "N", "complex": "C"}
+_FUNCTION_LETTERS = frozenset("fghuFGH")
 _PARITIES = {"even": 0, "odd": 1}
 
 
@@ -68,6 +69,8 @@ def descriptions_in(sentence: Sentence, mentioned: Mapping[int, Formula]) -> Ite
                 dimensions = mentioned.get(inner) if FORMULA in words else None
                 if dimensions and dimensions.head is Head.MULTIPLY and len(dimensions.args) == 2:
                     shape = dimensions.args
+            if qualities & _PARITIES.keys() and all(item.name in _FUNCTION_LETTERS for item in subjects):
+                qualities.add("function")
             if qualities:
                 yield Description(subjects, frozenset(qualities), shape if "matrix" in qualities else ())
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import combinations, islice, product
 
-from derivations.checking import Effort, judge, survey
+from derivations.checking import Effort, judge, survey, unfold
 from derivations.checking.structure import whole_number
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, call, number, relation, symbol
+from derivations.verdict import Agreement, Judgement, Verdict
 
 _POINTS = 12
 _COUNTING = ("i", "j", "k", "l", "m", "n", "r", "K", "M", "N", r"\ell")
@@ -30,12 +31,28 @@ def unspoken_condition(claim: Claim, exhaustive: bool) -> str | None:
     return "" if claim.statement.name != "=" and held else None
 
 
+def vanishing_side(claim: Claim) -> str | None:
+    """A variance or a derivative that is always 0 suggests that we took for a constant what the author varies."""
+    for name, side in zip(("lhs", "rhs"), claim.statement.args, strict=True):
+        if side.symbols and (side.head in (Head.VARIANCE, Head.COVARIANCE, Head.DERIVATIVE, Head.PRIME)):
+            trials = survey(claim, 4).trials
+            if trials and all(getattr(trial, name) == 0 for trial in trials):
+                return "one side is always 0 as we read it, so a letter in it may vary in a way that we do not see"
+    return None
+
+
 def _holds_in_earnest(claim: Claim) -> bool:
     """Not merely because the region makes both sides vanish, as k > n does for a binomial coefficient."""
     if not judge(claim, Effort.NUMERIC, simplest=False).verdict.confirms:
         return False
     trials = survey(claim, 6).trials
     return number(0) in claim.statement.args or not trials or not all(trial.lhs == 0 for trial in trials)
+
+
+def rests_on_one_point(claim: Claim, judgement: Judgement) -> bool:
+    """A step with variables that has a value at just one point tried says little, as at s = 0."""
+    alone = any(isinstance(item, Agreement) and item.points == 1 for item in judgement.evidence)
+    return alone and judgement.verdict is Verdict.SUPPORTED and bool(unfold(claim).statement.symbols)
 
 
 def has_branches(formula: Formula) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from operator import itemgetter
 
 from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
-from derivations.auditing.excuses import unspoken_condition
+from derivations.auditing.excuses import rests_on_one_point, unspoken_condition, vanishing_side
 from derivations.auditing.mending import search_for_repair
 from derivations.auditing.names import is_array_condition, is_costly
 from derivations.auditing.numbers import numerical_excuse
@@ -19,7 +19,7 @@ from derivations.checking.repairs import Repair
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head
-from derivations.verdict import Agreement, Judgement, Reading, Verdict
+from derivations.verdict import Judgement, Reading, Verdict
 
 _COSTLY_TRIES = 3
 _EXAMINED = 2  # failed attempts of one step in which to look for a repair
@@ -44,6 +44,7 @@ class Inquiry:
         self._failures: list[_Failure] = []
         self._obstacle: Judgement | None = None
         self._costly_tries = 0
+        self._has_open_reading = False
         self._excuse: Outcome | None = None
 
     def outcome(self) -> Outcome:
@@ -76,9 +77,10 @@ class Inquiry:
             judgement = self._judged[claim] = judge(claim, self._effort_for(attempt, claim), simplest=False)
             if judgement.verdict is Verdict.REFUTED:
                 self._failures.append(_Failure(attempt, claim, judgement))
-            elif _rests_on_one_point(claim, judgement):
+            elif rests_on_one_point(claim, judgement):
                 continue
             elif not judgement.verdict.confirms:
+                self._has_open_reading |= attempt.question is not self.question and not attempt.reduction
                 self._obstacle = self._obstacle or (None if attempt.reduction else judgement)
             elif _makes_a_function_a_factor(self.question.statement, attempt.question.statement):
                 self._excuse = self._excuse or self._outcome(attempt, claim, _PRODUCT)
@@ -151,14 +153,20 @@ class Inquiry:
         may_be_a_finding = repair is not None or weight_of(signs) + to_come >= ASK[Sign.EDIT]
         if confirmed := self._try(further_attempts(attempt), is_exhaustive=weight_of(signs) + to_come >= ACCUSE):
             return confirmed
-        if excuse := numerical_excuse(claim):
+        signs |= {Sign.OTHER_READING} if self._has_open_reading else set()
+        if excuse := numerical_excuse(claim) or vanishing_side(claim):
             return Outcome(Judgement(Verdict.UNDECIDED, excuse))
-        if (condition := unspoken_condition(claim, may_be_a_finding)) is not None:
+        condition = unspoken_condition(claim, may_be_a_finding)
+        if condition and Sign.SLIP in signs and Sign.LATER_LINK in signs:
+            signs |= {Sign.EXCUSED}
+        elif condition is not None:
             reason = "it holds for some values and not for others, and the text does not say which are meant"
             return Outcome(Judgement(Verdict.UNDECIDED, reason), hint=condition or None)
         if not may_be_a_finding:
             return replace(outcome, signs=signs | {Sign.UNEXAMINED})
-        outcome = replace(self._outcome(attempt, claim, judge(claim, self._effort_for(attempt, claim))), signs=signs)
+        outcome = replace(
+            self._outcome(attempt, claim, judge(claim, self._effort_for(attempt, claim))), signs=signs, hint=condition
+        )
         if repair and is_worth_showing(repair, attempt.question.statement):
             return self._with_repair(outcome, repair, attempt, claim)
         return outcome
@@ -183,9 +191,3 @@ def _makes_a_function_a_factor(default: Formula, other: Formula) -> bool:
     """Read so, f(x + y) = f(x) + f(y) would hold for every f."""
     before, after = ({node.args[0] for node in form.walk() if node.head is Head.APPLY} for form in (default, other))
     return any(function in other.walk() for function in before - after)
-
-
-def _rests_on_one_point(claim: Claim, judgement: Judgement) -> bool:
-    """A step with variables that has a value at just one point tried says little, as at s = 0."""
-    alone = any(isinstance(item, Agreement) and item.points == 1 for item in judgement.evidence)
-    return alone and judgement.verdict is Verdict.SUPPORTED and bool(unfold(claim).statement.symbols)

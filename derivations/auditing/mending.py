@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from derivations.auditing.attempts import Attempt
-from derivations.auditing.excuses import has_branches, positive
+from derivations.auditing.excuses import has_branches, positive, rests_on_one_point
 from derivations.auditing.names import is_costly
 from derivations.auditing.outcome import ACCUSE, ASK, Sign, weight_of
 from derivations.auditing.reduction import restored
@@ -30,7 +30,8 @@ def search_for_repair(attempt: Attempt, claim: Claim, signs: frozenset[Sign], to
         found = next(find_repairs(candidate, Effort.NUMERIC, one_token=not wide, kinds=kinds), None)
         if found is None and wide and has_branches(candidate.statement) and not is_costly(candidate.statement):
             found = next(find_repairs(positive(candidate), Effort.NUMERIC, one_token=not attempt.equations), None)
-        if found and (lifted := _lifted(found, attempt.question.statement)):
+        is_fluke = found and not is_costly(candidate.statement) and rests_on_one_point(candidate, found.judgement)
+        if found and not is_fluke and (lifted := _lifted(found, attempt.question.statement)):
             return lifted
     return None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from derivations.auditing.memory import Fact, Memory, key_of
-from derivations.auditing.names import is_name
+from derivations.auditing.names import is_name, skeleton
 from derivations.checking.structure import rewrite
 from derivations.formula.tree import Formula, Head, number
 
@@ -59,7 +59,10 @@ class _Search:
 
     def is_new(self, fact: Fact) -> bool:
         """A statement is no evidence for its own repetition."""
-        return set(fact.formula.args) != set(self.statement.args)
+        (name, value), (left, right) = fact.formula.args, self.statement.args
+        if name == left and value.symbols == right.symbols:
+            return skeleton(value) != skeleton(right)
+        return (name, value) != (right, left)
 
     def successors(self, state: _State) -> Iterator[_State]:
         used = {key_of(fact.formula) for fact in state.facts}

@@ -5,7 +5,7 @@ from derivations.auditing.names import size, skeleton
 from derivations.auditing.outcome import Sign
 from derivations.checking.repairs import Repair
 from derivations.checking.repairs.screening import with_side
-from derivations.formula.tree import Formula, Head, symbol
+from derivations.formula.tree import Formula, Head, number, symbol
 
 SLIPS = ("sign", "digit")
 _SHORT, _LONG, _VERY_LONG = 7, 14, 28  # nodes in both sides
@@ -15,6 +15,9 @@ _SMALL_EDIT = 3  # nodes added
 def with_repair(signs: frozenset[Sign], of_repair: frozenset[Sign]) -> frozenset[Sign]:
     """A long step that one sign or digit mends has shown that its symbols need no tie."""
     is_explained = Sign.SLIP in of_repair and len(of_repair) > 1
+    gives_a_value = Sign.OTHER_SYMBOLS in signs and signs & {Sign.IN_PASSING, Sign.CONSTANT_SIDE}
+    if Sign.SLIP in of_repair and not is_explained and gives_a_value:
+        return signs | {Sign.WEAK_EDIT}
     return (signs - {Sign.OTHER_SYMBOLS, Sign.TIED} if is_explained else signs) | of_repair
 
 
@@ -23,10 +26,19 @@ def repair_signs(repair: Repair, attempt: Attempt) -> frozenset[Sign]:
     adds_a_number = repair.kind == "term" and growth > 0 and not repair.new.args[-1].symbols
     if adds_a_number or _could_mend_anything(repair, attempt):
         return frozenset({Sign.WEAK_EDIT})
+    if _is_recast_whole(repair, attempt.question.statement):
+        return frozenset({Sign.WEAK_EDIT})
     if repair.weak or growth > _SMALL_EDIT:
         is_broad = growth > 0 and repair.kind == "term" and not attempt.equations
         return frozenset({Sign.BROAD_EDIT if is_broad else Sign.WEAK_EDIT})
     return signs_of_repair(attempt, Sign.SLIP if repair.kind in SLIPS else Sign.EDIT)
+
+
+def _is_recast_whole(repair: Repair, statement: Formula) -> bool:
+    """A letter put round a side with unknown functions more often undoes our misreading than the author's slip."""
+    is_whole = repair.old == statement.args[repair.side] and repair.kind not in SLIPS
+    added = [arg for arg in repair.new.args if arg.symbols and arg not in (repair.old, *repair.old.args)]
+    return is_whole and statement.has(Head.APPLY) and bool(added) and size(repair.new) > size(repair.old)
 
 
 def is_worth_showing(repair: Repair, statement: Formula) -> bool:
@@ -50,8 +62,21 @@ def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
         repair.old.symbols != repair.new.symbols and repair.kind != "symbol"
     )
     hidden_symmetry = attempt.reduction == "termwise" and repair.kind == "sign" and _may_be_symmetry(repair, attempt)
+    # An unknown function may be even or odd.
+    hidden_symmetry |= repair.kind == "sign" and _is_argument_of_unknown(repair.old, statement)
+    writes_a_zero = repair.new == number(0) and statement.args[repair.side].has(Head.MATRIX, Head.TUPLE, Head.BRACKET)
     is_differential = repair.old == symbol("d") and statement.has(Head.OPAQUE)
-    return any((says_nothing, repeats_premise, merges_two_things, moves_a_letter, hidden_symmetry, is_differential))
+    return any(
+        (
+            says_nothing,
+            repeats_premise,
+            merges_two_things,
+            moves_a_letter,
+            hidden_symmetry,
+            is_differential,
+            writes_a_zero,
+        )
+    )
 
 
 def _things(statement: Formula) -> set[Formula]:
@@ -61,6 +86,13 @@ def _things(statement: Formula) -> set[Formula]:
 def _terms(statement: Formula) -> list[Formula]:
     """Each occurrence of a numbered term, such as x_2."""
     return [node for node in statement.walk() if node.head is Head.INDEXED and node.args[-1].head is Head.NUMBER]
+
+
+def _is_argument_of_unknown(node: Formula, statement: Formula) -> bool:
+    """Whether the node stands in an argument that holds a variable of integration or summation."""
+    dummies = {variable.name for binder in statement.walk() for variable in binder.bound}
+    arguments = (arg for call in statement.walk() if call.head is Head.APPLY for arg in call.args[1:])
+    return any(arg.symbols & dummies and any(part.span == node.span for part in arg.walk()) for arg in arguments)
 
 
 def _may_be_symmetry(repair: Repair, attempt: Attempt) -> bool:

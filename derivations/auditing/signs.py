@@ -71,6 +71,7 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
     has_law = any(fact.head is Head.DISTRIBUTED or fact.name == "independent" for fact in claim.assuming)
     unknown = unfolded.has(Head.APPLY, Head.PRIME) or (unfolded.has(*RANDOM) and not has_law)
     restated = is_name(left) and any(_same_name(left, equation.args[0]) for equation in attempt.equations)
+    is_plain = _is_worked_out(left, attempt) or _differentiates_a_definition(written, attempt)
     if _lets_a_dummy_escape(written) and not unknown and not attempt.equations:
         yield Sign.ESCAPED
     elif mismatch(attempt, claim):
@@ -87,6 +88,10 @@ def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
         yield from (Sign.WORKED_OUT, Sign.ELABORATE) if size(right) >= _ELABORATE else (Sign.WORKED_OUT,)
     elif left.has(*OPERATORS) and not deduced:
         yield Sign.TRANSFORMED
+    if (is_name(left) or left.head in (Head.DERIVATIVE, Head.ANTIDERIVATIVE)) and is_plain and not restated:
+        yield Sign.ELEMENTARY
+    if attempt.equations:
+        yield Sign.ASSISTED
     if unknown and not deduced:
         yield Sign.UNKNOWN_FUNCTION
     if _has_twins(unfolded.symbols):
@@ -118,7 +123,9 @@ def _lets_a_dummy_escape(statement: Formula) -> bool:
 def _is_arithmetic(statement: Formula) -> bool:
     """Not 0 = 1 or 0101 + 1 = 0110, and not 2e = 3.2 or i - π = 3, whose letters may be a charge or a rate."""
     nodes = list(statement.walk())
-    if max(map(size, statement.args)) <= 2 or any(_PADDED.match(node.name) for node in nodes):
+    if (max(map(size, statement.args)) <= 2 and not statement.has(Head.CALL)) or any(
+        _PADDED.match(node.name) for node in nodes
+    ):
         return False
     if statement.has(Head.CALL, *OPERATORS):
         return True
@@ -148,7 +155,8 @@ def _is_worked_out(side: Formula, attempt: Attempt) -> bool:
         return side.has(*OPERATORS)
     # g(2) or g'(x), of a function that was defined as one.
     functions = {equation.args[0].args[0].name for equation in attempt.equations if equation.args[0].head is Head.APPLY}
-    return not functions.isdisjoint(side.symbols)
+    # With the function on both sides, it is an equation for that function.
+    return bool(functions & side.symbols - attempt.question.statement.args[1].symbols)
 
 
 def _has_twins(names: frozenset[str]) -> bool:

@@ -97,8 +97,11 @@ def _constant(reader: Reader, item: Syntax, base: Formula) -> Formula:
     if base.head is not Head.SYMBOL or base.name != letter:
         size = item.subscript
         is_sized = is_identity and size is not None and size.kind in (Kind.LETTER, Kind.NUMBER)
-        if not (is_sized and (reader.among_matrices or letter != "I")):
+        if not is_sized:
             return base
+        if letter == "I" and not reader.among_matrices:
+            is_matrix = reader.choose(Ambiguity.CONSTANT, "I", False, "$I$ is the identity", "$I$ is a variable")
+            return Formula(Head.CONSTANT, name="identity", span=base.span) if is_matrix else base
     elif letter in context.variables or letter in context.indices or letter in context.functions:
         return base
     value = Formula(Head.CONSTANT, name=_CONSTANTS[letter], span=base.span)

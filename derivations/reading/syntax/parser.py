@@ -250,6 +250,8 @@ class _Parser:
     def scripts(self, base: Syntax) -> Syntax:
         if self.sign() not in ("^", "_", "'"):
             return base
+        if self.sign() == "^" and base.subscript and base.core.is_a(Kind.OPERATOR, r"\sum", r"\prod"):
+            raise base.unreadable("the superscript after these braces may be a limit or a power of the whole")
         primes, found = "", dict[str, Syntax]()
         while (sign := self.sign()) in ("^", "_", "'"):
             mark = self.take()

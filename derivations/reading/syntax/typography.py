@@ -64,7 +64,6 @@ def attach(base: Syntax, primes: str, subscript: Syntax, superscript: Syntax) ->
         return base
     if (
         base.kind is Kind.SCRIPTED
-        and base.core.text not in (r"\sum", r"\prod")  # {\sum_k}^2 may be the square of the sum
         and not (has_subscript and base.subscript)
         and not (base.superscript and (has_superscript or primes))
     ):
