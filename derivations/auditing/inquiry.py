@@ -150,8 +150,8 @@ class Inquiry:
         outcome = replace(self._outcome(attempt, claim, failure.judgement), signs=signs)
         if weight_of(signs) + to_come < (ASK[Sign.SLIP] if Sign.SLIP in signs else ASK[Sign.EDIT] - 1):
             return replace(outcome, signs=signs | {Sign.UNEXAMINED})
-        may_be_a_finding = repair is not None or weight_of(signs) + to_come >= ASK[Sign.EDIT]
-        if confirmed := self._try(further_attempts(attempt), is_exhaustive=weight_of(signs) + to_come >= ACCUSE):
+        may_be_a_finding = repair is not None or weight_of(signs) >= ASK[Sign.EDIT] or _may_be_wedged(signs)
+        if confirmed := self._try(further_attempts(attempt), is_exhaustive=may_be_a_finding):
             return confirmed
         signs |= {Sign.OTHER_READING} if self._has_open_reading else set()
         if excuse := numerical_excuse(claim) or vanishing_side(claim):
@@ -185,6 +185,10 @@ class Inquiry:
             reading = replace(reading, choices=(*reading.choices, f"compared as ${to_latex(claim.statement)}$"))
         used = tuple(place for place, fact in enumerate(facts) if fact in claim.assuming)
         return Outcome(replace(judgement, evidence=(*judgement.evidence, reading)), used)
+
+
+def _may_be_wedged(signs: frozenset[Sign]) -> bool:
+    return Sign.LATER_LINK in signs and not signs & {Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION, Sign.ASSISTED}
 
 
 def _makes_a_function_a_factor(default: Formula, other: Formula) -> bool:

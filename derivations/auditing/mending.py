@@ -22,14 +22,21 @@ def search_for_repair(attempt: Attempt, claim: Claim, signs: frozenset[Sign], to
     )
     if Sign.WEAK_EDIT in signs_of_repair(attempt, Sign.SLIP) and by_slip < ASK[Sign.WEAK_EDIT]:
         return None
+    if signs >= {Sign.IN_PASSING, Sign.OTHER_SYMBOLS} and Sign.LATER_LINK not in signs:
+        return None
     if by_slip < ASK[Sign.SLIP] or (claim.statement.name != "=" and by_slip < ACCUSE):
         return None
-    wide, kinds = by_edit >= ACCUSE - 1, () if by_edit >= ASK[Sign.EDIT] else SLIPS
+    # Only a sign or a digit can tell where the sides are unlike, or rest on a premise that is loose or slow.
+    slips_only = by_edit < ASK[Sign.EDIT] or Sign.LOOSE_PREMISE in signs
+    if attempt.equations:
+        slips_only |= Sign.OTHER_SYMBOLS in signs or any(map(is_costly, (claim.statement, *attempt.equations)))
+    wide = by_edit >= ACCUSE - 1 and not slips_only
     simpler = replace(attempt, reduction="termwise").claim if claim.statement.name == "=" else None
-    for candidate in dict.fromkeys(filter(None, (simpler, claim if wide or not simpler else None))):
-        found = next(find_repairs(candidate, Effort.NUMERIC, one_token=not wide, kinds=kinds), None)
-        if found is None and wide and has_branches(candidate.statement) and not is_costly(candidate.statement):
-            found = next(find_repairs(positive(candidate), Effort.NUMERIC, one_token=not attempt.equations), None)
+    for candidate in dict.fromkeys(filter(None, (simpler, claim if by_edit >= ACCUSE - 1 or not simpler else None))):
+        # Scales and counts are positive, though the text seldom says so.
+        if wide and has_branches(candidate.statement):
+            candidate = positive(candidate)
+        found = next(find_repairs(candidate, Effort.NUMERIC, one_token=not wide, kinds=SLIPS * slips_only), None)
         is_fluke = found and not is_costly(candidate.statement) and rests_on_one_point(candidate, found.judgement)
         if found and not is_fluke and (lifted := _lifted(found, attempt.question.statement)):
             return lifted

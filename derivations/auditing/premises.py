@@ -104,7 +104,7 @@ def premises_for(
     states = sorted([*map(search.extended, singles[:4]), *singles[:2]], key=lambda state: state.mismatch)
     nearest = {key_of(state.facts[0].formula): state.facts[0] for state in sorted(singles, key=_age)}
     cited = [fact for fact in cited if fact.position != position and search.is_new(fact)]
-    close = _distinct(state.facts for state in states if state.mismatch <= _CLOSE)
+    close = _distinct(state.facts for rank, state in enumerate(states) if state.mismatch <= _CLOSE * (rank == 0))
     likely = _distinct([tuple(cited), *close[:2], *((fact,) for fact in _constraints(search))])
     others = [*((fact,) for fact in cited[:3]), *(state.facts for state in states), tuple(nearest.values())[-_DEPTH:]]
     return likely, _distinct([*likely, *others])[len(likely) :]
