@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import combinations, islice, product
 
 from derivations.checking import Effort, judge, survey, unfold
-from derivations.checking.structure import whole_number
+from derivations.checking.evaluation.conditions import ORDERINGS
+from derivations.checking.structure import symbols_of, whole_number
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, call, number, relation, symbol
@@ -67,8 +68,11 @@ def has_branches(formula: Formula) -> bool:
 
 
 def positive(claim: Claim) -> Claim:
-    """The claim where all its plain variables are positive."""
-    variables = sorted({name for trial in survey(claim, 1).trials for name in trial.signs} & claim.statement.symbols)
+    """The claim where its plain variables are positive, except those that have a range already."""
+    ranged = symbols_of(fact for fact in claim.assuming if fact.head is Head.RELATION and fact.name in ORDERINGS)
+    variables = sorted(
+        {name for trial in survey(claim, 1).trials for name in trial.signs} & claim.statement.symbols - ranged
+    )
     return Claim(claim.statement, (*claim.assuming, *(relation(symbol(name), ">", number(0)) for name in variables)))
 
 

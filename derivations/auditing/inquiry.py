@@ -98,6 +98,9 @@ class Inquiry:
         unfolded = unfold(claim)
         if any(is_costly(fact) for fact in unfolded.assuming):
             return False  # an equation that would have to be solved through them
+        left, right = unfolded.statement.args
+        if left.symbols != right.symbols and is_costly(unfolded.statement) and unfolded.statement.has(Head.APPLY):
+            return False
         self._costly_tries += is_costly(unfolded.statement)
         return self._costly_tries <= _COSTLY_TRIES or not is_costly(unfolded.statement)
 
@@ -150,7 +153,9 @@ class Inquiry:
         outcome = replace(self._outcome(attempt, claim, failure.judgement), signs=signs)
         if weight_of(signs) + to_come < (ASK[Sign.SLIP] if Sign.SLIP in signs else ASK[Sign.EDIT] - 1):
             return replace(outcome, signs=signs | {Sign.UNEXAMINED})
-        may_be_a_finding = repair is not None or weight_of(signs) >= ASK[Sign.EDIT] or _may_be_wedged(signs)
+        may_be_a_finding = bool(signs & {Sign.SLIP, Sign.EDIT}) or weight_of(signs) >= ASK[Sign.EDIT] - bool(repair)
+        if not may_be_a_finding and is_costly(claim.statement):
+            return replace(outcome, signs=signs | {Sign.UNEXAMINED})
         if confirmed := self._try(further_attempts(attempt), is_exhaustive=may_be_a_finding):
             return confirmed
         signs |= {Sign.OTHER_READING} if self._has_open_reading else set()
@@ -185,10 +190,6 @@ class Inquiry:
             reading = replace(reading, choices=(*reading.choices, f"compared as ${to_latex(claim.statement)}$"))
         used = tuple(place for place, fact in enumerate(facts) if fact in claim.assuming)
         return Outcome(replace(judgement, evidence=(*judgement.evidence, reading)), used)
-
-
-def _may_be_wedged(signs: frozenset[Sign]) -> bool:
-    return Sign.LATER_LINK in signs and not signs & {Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION, Sign.ASSISTED}
 
 
 def _makes_a_function_a_factor(default: Formula, other: Formula) -> bool:

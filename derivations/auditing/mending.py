@@ -26,10 +26,12 @@ def search_for_repair(attempt: Attempt, claim: Claim, signs: frozenset[Sign], to
         return None
     if by_slip < ASK[Sign.SLIP] or (claim.statement.name != "=" and by_slip < ACCUSE):
         return None
-    # Only a sign or a digit can tell where the sides are unlike, or rest on a premise that is loose or slow.
-    slips_only = by_edit < ASK[Sign.EDIT] or Sign.LOOSE_PREMISE in signs
-    if attempt.equations:
-        slips_only |= Sign.OTHER_SYMBOLS in signs or any(map(is_costly, (claim.statement, *attempt.equations)))
+    # Only a sign or a digit can tell where a premise is loose, or several things hinder the search.
+    is_slow = any(map(is_costly, (claim.statement, *attempt.equations)))
+    hindrances = is_slow + bool(attempt.equations) + len(signs & {Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION})
+    slips_only = by_edit < ASK[Sign.EDIT] or Sign.LOOSE_PREMISE in signs or hindrances >= 2
+    if is_slow and signs >= {Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION}:
+        return None
     wide = by_edit >= ACCUSE - 1 and not slips_only
     simpler = replace(attempt, reduction="termwise").claim if claim.statement.name == "=" else None
     for candidate in dict.fromkeys(filter(None, (simpler, claim if by_edit >= ACCUSE - 1 or not simpler else None))):
