@@ -74,7 +74,7 @@ def _ranked(search: Search, trials: Sequence[Trial], conditions: Sequence[Formul
     """Those that exclude every failure, by how many successes they keep."""
     scored = []
     for condition in dict.fromkeys(conditions):
-        kept = [trial for trial in trials if search.sampler.value(condition, trial.sample)]
+        kept = [trial for trial in trials if search.sampler.meets(condition, trial.sample)]
         if kept and len(kept) < len(trials) and all(trial.holds for trial in kept):
             scored.append((len(kept), condition))
     return (condition for _, condition in sorted(scored, key=lambda pair: -pair[0]))

@@ -7,7 +7,7 @@ from functools import cache
 
 from flint import arb, ctx
 
-from derivations.checking.analysis.outcome import Function, Place, size, tiny
+from derivations.checking.analysis.outcome import Abandoned, Function, Place, size, tiny, unsettled
 from derivations.checking.analysis.probing import sign_of
 
 _SPARE_CELLS = 60
@@ -78,6 +78,8 @@ def hidden_peak(
     def consider(left: arb, right: arb, doubts: int) -> None:
         first, last = max(bisect_right(places, left) - 1, 0), bisect_left(places, right)
         nearby = heights[max(first - 1, 0) : last + 2]
+        if not nearby:  # so far out that the precision no longer tells the places apart
+            raise Abandoned(unsettled("the range lies too far out for its length"))
         ceiling = (1.25 * max(nearby) + 7 * (max(nearby) - min(nearby))).max(negligible / (right - left))
         bound = size(function(between(left, right)))
         if not bound.is_finite():

@@ -12,13 +12,13 @@ from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
 from derivations.checking.evaluation.differentiation import orders_of
 from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.evaluation.matrices import ARRAYS, Identity, LinearAlgebra, as_matrix, from_blocks
+from derivations.checking.evaluation.probability import law_of
 from derivations.checking.evaluation.roots import only_root
-from derivations.checking.structure import DIMENSION, key_of, whole_number
+from derivations.checking.structure import CONDITIONS, DIMENSION, key_of, whole_number
 from derivations.formula.tree import Formula, Head, call, constant, number, power
 
 HIGHEST_ORDER = 40
 SPECTRAL = object()  # in a scope, it makes the plain norm of a matrix the spectral norm and not Frobenius's
-_STATEMENTS = (Head.RELATION, Head.AND, Head.OR, Head.MEMBER)
 _ONLY_FOR_ARRAYS = ("transpose", "adjoint", "trace", "det", "diag", "norm", "inner", "cross", "hadamard")
 
 
@@ -56,7 +56,7 @@ def _held(scope: Scope, key: str) -> Value:
 def _symbol(compiler: Compiler, node: Formula) -> Code:
     name = node.name
     if name in compiler.letters.random:
-        return _lifted(compiler, lambda scope: scope[name] if name in scope else scope[name, "law"].read(scope, ()))
+        return _lifted(compiler, lambda scope: scope[name] if name in scope else law_of(scope, name).read(scope, ()))
     return _lifted(compiler, lambda scope: scope[name] if name in scope else _held(scope, name))
 
 
@@ -76,7 +76,7 @@ def _indexed(compiler: Compiler, node: Formula) -> Code:
         array = compiler(base)
         return lambda scope: _entry(array(scope), indices(scope))
     if base.name in compiler.letters.random:
-        return _lifted(compiler, lambda scope: scope[base.name, "law"].read(scope, indices(scope)))
+        return _lifted(compiler, lambda scope: law_of(scope, base.name).read(scope, indices(scope)))
     return _lifted(compiler, lambda scope: _held(scope, key).entry(indices(scope)))
 
 
@@ -193,7 +193,7 @@ def _sized(value: Value, scope: Scope) -> Value:
 
 
 def _apply(compiler: Compiler, node: Formula) -> Code:
-    if any(argument.head in _STATEMENTS for argument in node.args[1:]):
+    if any(argument.head in CONDITIONS for argument in node.args[1:]):
         raise Unsettled("a function is applied to an event")
     function, arguments = node.args[0], list(map(compiler, node.args[1:]))
     orders, key = orders_of(node), key_of(node)

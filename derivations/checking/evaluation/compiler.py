@@ -8,6 +8,7 @@ from typing import Any
 
 from derivations.checking.evaluation.arithmetic import Arithmetic, Value
 from derivations.checking.evaluation.failures import Unsettled
+from derivations.checking.structure import CONDITIONS
 from derivations.formula.tree import Formula, Head
 
 Scope = dict[Any, Any]  # a point, with the bound variables and the random draws of the moment
@@ -36,6 +37,7 @@ class Compiler:
     in_sum: bool = False  # there 0^0 is 1
     sharing: bool = False  # each node is evaluated once for each SHARED table
     _compiled: dict[int, tuple[Formula, Code]] = field(default_factory=dict, init=False)
+    _conditions: dict[int, tuple[Formula, Code]] = field(default_factory=dict, init=False)
     _variants: dict[tuple[bool, bool], Compiler] = field(default_factory=dict, init=False)
 
     def __call__(self, node: Formula) -> Code:
@@ -43,6 +45,12 @@ class Compiler:
             code = self.rules.get(node.head, _without_value)(self, node)
             self._compiled[id(node)] = node, _shared(code) if self.sharing and node.args else code
         return self._compiled[id(node)][1]
+
+    def condition(self, node: Formula, rule: Rule) -> Code:
+        """Kept apart from the values, so that True or False never reaches the arithmetic."""
+        if id(node) not in self._conditions:
+            self._conditions[id(node)] = node, rule(self, node)
+        return self._conditions[id(node)][1]
 
     def variant(self, *, in_sum: bool = False, sharing: bool = False) -> Compiler:
         key = (in_sum or self.in_sum, sharing)
@@ -83,5 +91,6 @@ def _without_value(_: Compiler, node: Formula) -> Code:
         Head.ORDER: "it contains a term that is known only by its order",
         Head.UNSTATED: "a bound is not stated",
         Head.PRIME: "a derivative is taken by a variable that is not stated",
+        **dict.fromkeys(CONDITIONS, "a condition stands where a value is needed"),
     }
     raise Unsettled(reasons.get(node.head, f"a {node.head.replace('_', ' ')} stands where a value is needed"))

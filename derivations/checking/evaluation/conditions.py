@@ -10,7 +10,7 @@ from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
 from derivations.checking.evaluation.differentiation import OFF_THE_BORDERS
 from derivations.checking.evaluation.failures import Imprecise, Undefined, Unsettled
 from derivations.checking.evaluation.matrices import ARRAYS, Identity, as_matrix
-from derivations.checking.structure import ZERO, is_infinite, is_rough, whole_number
+from derivations.checking.structure import CONDITIONS, ZERO, is_infinite, is_rough, whole_number
 from derivations.formula.tree import Formula, Head, call, constant, multiply, relation, subtract
 
 ORDERINGS: dict[str, Callable[[int, int], bool]] = {
@@ -19,21 +19,20 @@ ORDERINGS: dict[str, Callable[[int, int], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_CONDITIONS = (Head.RELATION, Head.AND, Head.OR, Head.MEMBER)
 
 
 def is_condition(node: Formula) -> bool:
-    return node.head in _CONDITIONS
+    return node.head in CONDITIONS
 
 
 def condition(compiler: Compiler, node: Formula) -> Code:
     """An event that is only a letter is a random variable that is 1 where it happens."""
     if node.head is Head.SYMBOL and node.name in compiler.letters.random:
-        return compiler(relation(node, ">", ZERO))
+        return _relation(compiler, relation(node, ">", ZERO))
     if not is_condition(node):
         compiler(node)
         raise Unsettled("a value stands where a condition is needed")
-    return compiler(node)
+    return compiler.condition(node, _TESTS[node.head])
 
 
 def _relation(compiler: Compiler, node: Formula) -> Code:
@@ -85,7 +84,7 @@ def as_relations(node: Formula) -> Formula | None:
 
 def _member(compiler: Compiler, node: Formula) -> Code:
     if (relations := as_relations(node)) is not None:
-        return compiler(relations)
+        return condition(compiler, relations)
     collection, numbers = node.args[1], compiler.numbers
     if collection.head is not Head.NUMBER_SET:
         raise Unsettled("it speaks of a set that is not spelt out")
@@ -142,10 +141,10 @@ def switches(node: Formula) -> list[Formula]:
     return found if node.bound else found + [switch for arg in node.args for switch in switches(arg)]
 
 
-RULES: dict[Head, Rule] = {
+_TESTS: dict[Head, Rule] = {
     Head.RELATION: _relation,
     Head.AND: _junction,
     Head.OR: _junction,
     Head.MEMBER: _member,
-    Head.CASES: _cases,
 }
+RULES: dict[Head, Rule] = {Head.CASES: _cases}

@@ -225,6 +225,8 @@ class LinearAlgebra:
         sizes = [abs(entry) for entry in as_matrix(value).entries]
         if order is None:
             return self.numbers.function("sqrt")(_total(size * size for size in sizes))
+        if isinstance(order, ARRAYS):
+            raise Unsettled("a norm weighted by a matrix is not evaluated")
         if not as_matrix(value).is_vector:
             if order != 2:
                 raise Unsettled("of the operator norms of a matrix only the spectral one is evaluated")

@@ -7,7 +7,7 @@ law. So only the terms that a body really uses are enumerated, however its sums 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Protocol
+from typing import Any, Protocol
 
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
@@ -41,6 +41,13 @@ class Undrawn(NoValue):
     def __init__(self, source: Source) -> None:
         super().__init__("a random variable stands outside every expectation")
         self.source = source
+
+
+def law_of(scope: Scope, name: str) -> Any:
+    """A point gets its laws last, so a size or a range that depends on chance finds none."""
+    if (name, "law") not in scope:
+        raise Unsettled(f"${name}$ is random, and stands where a fixed value is needed")
+    return scope[name, "law"]
 
 
 def drawn(scope: Scope, source: Source) -> Value:
@@ -90,7 +97,7 @@ def _mean(compiler: Compiler, node: Formula, body: Formula) -> Code:
     def mean(scope: Scope) -> Value:
         # An inner mean is the same for every draw of the outer one. Holding the inputs keeps their ids in use.
         inputs = (
-            *(scope[name, "law"] for name in sorted(node.symbols & compiler.letters.random)),
+            *(law_of(scope, name) for name in sorted(node.symbols & compiler.letters.random)),
             *map(scope.get, free),
         )
         key = tuple(map(id, inputs))
@@ -116,7 +123,7 @@ def _expectation(compiler: Compiler, node: Formula) -> Code:
     now, then = compiler(given[0]), compiler(node.with_args(body, relation(given[0], "=", _GIVEN)))
 
     def conditional(scope: Scope) -> Value:
-        if not all(scope[name, "law"].is_discrete for name in given[0].symbols & compiler.letters.random):
+        if not all(law_of(scope, name).is_discrete for name in given[0].symbols & compiler.letters.random):
             raise Unsettled("conditioning on a continuous variable is not evaluated")
         return then({**scope, _GIVEN.name: now(scope)})
 
@@ -162,7 +169,7 @@ def _tail(compiler: Compiler, name: str, bound: Formula, is_lower: bool, general
             )
         )
 
-    return lambda scope: code(scope[name, "law"].distribution)(scope)
+    return lambda scope: code(law_of(scope, name).distribution)(scope)
 
 
 RULES: dict[Head, Rule] = {

@@ -8,7 +8,7 @@ from derivations.checking.evaluation import calculus
 from derivations.checking.evaluation.arithmetic import Arithmetic, Integrand, Value
 from derivations.checking.evaluation.calculus import along, integrator, remembered
 from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
-from derivations.checking.evaluation.conditions import as_relations, is_condition, switches
+from derivations.checking.evaluation.conditions import as_relations, condition, is_condition, switches
 from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.structure import ALWAYS, INFINITY, MINUS_INFINITY, ZERO, degree, is_call, rewrite, symbols_of
 from derivations.formula.tree import Formula, Head, call, constant, fresh_symbol, multiply, negate, relation
@@ -93,7 +93,7 @@ def _fixed(value: Value) -> Code:
 
 
 def _slices(compiler: Compiler, region: Formula, name: str) -> Callable[[Scope], list[tuple[Value, Value]]]:
-    cuts, contains = _cuts(compiler, switches(region), name), compiler(region)
+    cuts, contains = _cuts(compiler, switches(region), name), condition(compiler, region)
     return lambda scope: [
         (low, high) for low, high, inside in _pieces(compiler.numbers, cuts(scope)) if contains({**scope, name: inside})
     ]

@@ -24,6 +24,7 @@ from derivations.formula.tree import Formula, Head, add, number, relation, symbo
 _UNIT_VECTOR = re.compile(
     r"\\hat\{\\(mathbf|boldsymbol|vec)|\\(mathbf|boldsymbol|vec)\{(\\hat|[eijk]\})|\\hat\{[ij]\}$"
 )
+_DIRECTION = re.compile(r"\\hat\{([nrxyz]|\\(rho|theta|phi|varphi))\}")
 # By the keys of unknown functions, as `key_of` gives them.
 _SPECIAL_FUNCTIONS = {
     r"\delta(1)": "Dirac's delta",
@@ -139,6 +140,15 @@ def _special_meanings(statement: Formula, every: list[Formula]) -> Iterator[str]
             yield "$C_n^k$ may be a binomial coefficient"
 
 
+def _units(statement: Formula, every: Sequence[Formula]) -> Iterator[str]:
+    """Letters written as unit vectors are. A hat alone also marks an estimate, so it takes a product of two."""
+    if not any(is_call(node, "transpose") for node in every):
+        yield from filter(_UNIT_VECTOR.match, sorted(statement.symbols))
+    for product in (node for node in every if node.head is Head.MULTIPLY):
+        hatted = [factor.name for factor in product.args if _DIRECTION.fullmatch(factor.name)]
+        yield from hatted if len(hatted) > 1 else ()
+
+
 def unspoken_ties(
     statement: Formula,
     chance: Chance,
@@ -147,12 +157,8 @@ def unspoken_ties(
     equations: Sequence[Formula],
 ) -> list[str]:
     """Notation that usually says more of a letter than the assumptions do. Each reason forbids a refutation."""
-    every, doubts = list(statement.walk()), []
-    if not any(is_call(node, "transpose") for node in every):
-        units = (
-            name for name in sorted(statement.symbols) if _UNIT_VECTOR.match(name) and symbol(name) not in declared
-        )
-        doubts += [f"${name}$ may be a unit vector" for name in units]
+    every = list(statement.walk())
+    doubts = [f"${name}$ may be a unit vector" for name in _units(statement, every) if symbol(name) not in declared]
     measured = (node for node in every if is_call(node, "norm", "inner"))
     if any(part.head is Head.APPLY and not is_bold(letter_of(part) or "") for part in nodes(measured)):
         doubts.append("a norm or inner product of functions is not defined here")

@@ -40,6 +40,7 @@ def without_shorthand(formulas: list[Formula]) -> list[Formula]:
     if Head.OPAQUE in heads and len(formulas) > 1:
         formulas = _with_densities_named(_with_transforms(formulas))
     if Head.APPLY in heads:
+        formulas = _without_named_arguments(formulas)
         formulas = _with_arguments(_with_unit_mass(formulas + standard_definitions(formulas)))
         if DELTA.name not in symbols_of(fact.args[0] for fact in formulas[1:] if is_equation(fact)):
             formulas = [form.transform(_sifted) if DELTA.name in form.symbols else form for form in formulas]
@@ -122,6 +123,24 @@ def _with_parities(formulas: list[Formula]) -> list[Formula]:
         else:
             result.append(fact)
     return result
+
+
+def _without_named_arguments(formulas: list[Formula]) -> list[Formula]:
+    """Beside a definition of y(t), y(t = 1) is y(1)."""
+    lefts = (fact.args[0] for fact in formulas[1:] if is_equation(fact) and fact.args[0].head is Head.APPLY)
+    parameters = {left.args[0]: left.args for left in lefts if all(arg.head is Head.SYMBOL for arg in left.args)}
+
+    def plain(node: Formula) -> Formula:
+        names = parameters.get(node.args[0], ()) if node.head is Head.APPLY else ()
+        if len(names) != len(node.args):
+            return node
+        pairs = zip(node.args, names, strict=True)
+        return node.with_args(
+            *(arg.args[1] if is_equation(arg) and arg.args[0] == name else arg for arg, name in pairs)
+        )
+
+    is_named = any(node.head is Head.APPLY and node.has(Head.RELATION) for node in nodes(formulas))
+    return [formula.transform(plain) for formula in formulas] if is_named else formulas
 
 
 def _with_arguments(formulas: list[Formula]) -> list[Formula]:

@@ -13,6 +13,7 @@ _BASES = [
     )
     for spelling in spellings
 ]
+_HATTED = tuple(rf"\hat{{{letter}}}" for letter in "xyz")
 _AXES = [Formula(Head.TUPLE, tuple(ONE if j == k else ZERO for j in range(3))) for k in range(3)]
 _VECTOR = re.compile(r"\\mathbf\{([a-w]|\\[a-z]+)\}|\\vec\{(\\?[A-Za-w]+)\}")
 
@@ -23,11 +24,28 @@ def with_vector_conventions(formulas: list[Formula]) -> list[Formula]:
     if not any("{" in name for name in names):
         return formulas
     declared = symbols_of(fact.args[0] for fact in formulas[1:] if fact.head is Head.MEMBER or is_equation(fact))
-    for basis in _BASES:
+    for basis in [*_BASES, _HATTED] if _are_directions(formulas[0]) else _BASES:
         if len(names.intersection(basis)) > 1 and declared.isdisjoint(basis):
             axes = dict(zip(basis, _AXES, strict=True))
             formulas = [formula.substitute(axes).transform(_as_cross_product) for formula in formulas]
     return formulas + _lengths(formulas)
+
+
+def _are_directions(statement: Formula) -> bool:
+    """Hatted x, y and z are also estimates and operators. As the basis they meet only in dot and cross products."""
+
+    def hatted(node: Formula) -> int:
+        return sum(not arg.symbols.isdisjoint(_HATTED) for arg in node.args)
+
+    every = [node for node in statement.walk() if hatted(node)]
+    products = [node for node in every if node.head in (Head.MULTIPLY, Head.CALL) and hatted(node) > 1]
+    return (
+        bool(products)
+        and all(node.name in ("dot", "cross") and hatted(node) == 2 for node in products)
+        and all(
+            node.head in (Head.RELATION, Head.ADD, Head.NEGATE, Head.MULTIPLY) or node in products for node in every
+        )
+    )
 
 
 def _as_cross_product(node: Formula) -> Formula:

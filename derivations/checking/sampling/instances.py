@@ -10,6 +10,7 @@ from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.balls import rounded_if_long
 from derivations.checking.evaluation.calculus import along
 from derivations.checking.evaluation.compiler import Compiler, Scope
+from derivations.checking.evaluation.conditions import condition
 from derivations.checking.evaluation.failures import LOCAL_FAILURES, Unsettled
 from derivations.checking.evaluation.matrices import LinearAlgebra, Matrix, matrix
 from derivations.checking.evaluation.probability import DRAWS
@@ -222,7 +223,7 @@ class Instances:
                     raise Unsettled("an equation between vectors is not solved term by term")
                 terms.known[indices] = start + 1
                 terms.known[indices] = start + self.compiler.numbers.divide(gap, gap - left(scope) + right(scope))
-        return all(self.compiler(fact)(scope) for fact, scope in scoped)
+        return all(condition(self.compiler, fact)(scope) for fact, scope in scoped)
 
     def _recurrent(self, rule: Recurrence, letter: str, point: Scope, this: Round) -> Terms:
         first, body = min(rule.first_terms, default=0), self.compiler.metered(rule.equation.args[1])

@@ -10,6 +10,7 @@ from flint import fmpq, fmpq_mat
 from derivations.checking.evaluation.arithmetic import Arithmetic, Integrand, Value
 from derivations.checking.evaluation.balls import may_be_zero
 from derivations.checking.evaluation.compiler import Compiler, Scope
+from derivations.checking.evaluation.conditions import condition
 from derivations.checking.evaluation.failures import Undefined, Unsettled
 from derivations.checking.evaluation.matrices import ARRAYS, Identity, Matrix
 from derivations.checking.evaluation.probability import Quantity, drawn
@@ -128,7 +129,7 @@ class Draw:
             if self.law.name != "normal" or order is None or order > 3:
                 raise Unsettled("of a random vector, only the first three moments of a normal law are evaluated")
             return _normal_average(quantity, parameters[0], parameters[1], numbers)
-        if not compiler(columns.requires)(scope):
+        if not condition(compiler, columns.requires)(scope):
             raise Undefined("the parameters make no distribution")
         if columns.moment and order is not None and order <= HIGHEST_MOMENT:
             moments = [compiler(columns.moment(k))(scope) for k in range(order + 1)]

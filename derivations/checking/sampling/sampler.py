@@ -11,7 +11,8 @@ from derivations.checking.evaluation.algebra import rational
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.balls import Balls, precision
 from derivations.checking.evaluation.calculus import is_analytic_work
-from derivations.checking.evaluation.compiler import Code, Scope
+from derivations.checking.evaluation.compiler import Code, Compiler, Rule, Scope
+from derivations.checking.evaluation.conditions import condition
 from derivations.checking.evaluation.failures import Budget, Exhausted, NoValue, Unsettled
 from derivations.checking.premises.model import Model
 from derivations.checking.sampling.constraints import Constraints
@@ -146,10 +147,17 @@ class Sampler:
 
     def value(self, formula: Formula, point: Point, bits: int = PRECISION) -> Value | None:
         """Of any formula in the claim's letters: a fraction, a ball or a matrix, or None where there is none."""
+        return self._run(Compiler.__call__, formula, point, bits)
+
+    def meets(self, fact: Formula, point: Point) -> bool:
+        """Whether a condition in the claim's letters is seen to hold there."""
+        return bool(self._run(condition, fact, point, PRECISION))
+
+    def _run(self, rule: Rule, formula: Formula, point: Point, bits: int) -> Value | None:
         with precision(bits):
             try:
                 if formula not in self._prepared:
-                    self._prepared[formula] = self.compiler(self.model.prepare(formula))
+                    self._prepared[formula] = rule(self.compiler, self.model.prepare(formula))
                 return self._prepared[formula](point.scope)
             except NoValue:
                 return None

@@ -6,6 +6,7 @@ from random import Random
 from flint import acb, arb, fmpq
 
 from derivations.checking.comparison import criterion
+from derivations.checking.evaluation import conditions
 from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.compiler import Code, Compiler, Scope
 from derivations.checking.evaluation.failures import LOCAL_FAILURES, NoValue, Unsettled
@@ -74,7 +75,9 @@ class Variables:
 
     def _add_test(self, condition: Formula, is_implied: bool) -> None:
         try:
-            holds = self._lenient(condition) if is_equation(condition) else self.compiler(condition)
+            holds = (
+                self._lenient(condition) if is_equation(condition) else conditions.condition(self.compiler, condition)
+            )
         except Unsettled:
             self.doubts.append(f"the assumption ${to_latex(condition)}$ could not be checked")
             return

@@ -167,6 +167,7 @@ def _goes_on(reader: Reader, row: Function, brackets: Syntax, content: Syntax, f
     if brackets.kind is not Kind.GROUP:
         script = brackets.superscript
         is_power = script is None or script.kind is not Kind.NUMBER or content.kind in (Kind.SUM, Kind.COMMAND)
+        is_power &= script is None or not names.is_symbol(content)
         default = (row.name == "log" and is_power and not brackets.primes) or names.unadorned(brackets).text == ""
         default |= script is not None and script.text in (r"\circ", r"\top", "T")
         words = "a script after a function's brackets applies to "

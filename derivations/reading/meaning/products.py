@@ -17,6 +17,7 @@ _UNITS = frozenset(
     "sec bit bits byte bytes nat nats KB MB GB L mL kJ kW".split()
 )
 _BASIS = {rf"\hat{{{letter}}}" for letter in "ijk"}
+_AXES = {rf"\hat{{{letter}}}" for letter in "xyz"}  # also estimates, so it takes two different ones
 _MATRIX_PRODUCTS = {r"\odot": "hadamard", r"\otimes": "kronecker_product"}
 
 
@@ -143,6 +144,8 @@ class _Product:
             operand = takewhile(lambda item: item.kind is not Kind.SIGN, self.run.rest[1:20])
             right = {names.stem(node) for item in operand for node in item.walk()}
             if right & _BASIS and left.symbols & _BASIS:
+                return "cross"
+            if right & _AXES and left.symbols & _AXES and len((right | left.symbols) & _AXES) > 1:
                 return "cross"
             if left.head is Head.TUPLE and following.core.parts and following.core.parts[0].is_chain(Level.COMMA):
                 return "cross" if len(left.args) == 3 else ""
