@@ -58,12 +58,11 @@ class Mathematics:
 
 @dataclass(frozen=True)
 class Prose:
-    """Words between formulas, without markup, in normal form NFKC. A blank line ends a paragraph."""
+    """Words between formulas, without markup, in NFKC. A blank line ends a paragraph, and a reference reads "(ref)"."""
 
     start: int
     end: int
     text: str
-    citations: tuple[str, ...] = ()  # the labels that it refers to, each of which reads "(ref)" in `text`
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ class Boundary:
 
 @dataclass(frozen=True)
 class Directive:
-    """A comment `derivations: VERB ARGUMENT` in the document's own syntax; `chains` is the argument as mathematics.
+    """A comment `derivations: VERB ARGUMENT` in the document's own syntax, with the author's macros expanded.
 
     One that stands inside a formula is listed just before that formula.
     """
@@ -95,7 +94,6 @@ class Directive:
     end: int
     verb: str
     argument: str
-    chains: tuple[Chain, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -12,21 +12,18 @@ from derivations.reading.tokens import Token, Unreadable, tokenize
 
 _DELIMITED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))[\s.,]*", re.DOTALL)
 _COMMENT = re.compile(r"\\.|(?<=\d)%|%.*")
+_COMMAND = re.compile(r"\\[A-Za-z]+")
 _DIRECTIVE = re.compile(r"\s*derivations\s*:\s*([\w-]+)(.*)", re.DOTALL | re.IGNORECASE)
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060-\u2062\ufeff\u00ad]")
 
 
 def read_mathematics(latex: str) -> Mathematics:
     """A pasted claim, with or without delimiters."""
-    return _read_pasted(latex, standard_macros(), latex, 0)
-
-
-def _read_pasted(latex: str, macros: Macros, source: str, offset: int) -> Mathematics:
     start, end = 0, len(latex)
     if match := _DELIMITED.fullmatch(latex):
         start, end = match.span(match.lastindex or 0)
     content = without_comments(latex[start:end])
-    return read_formula(content, offset + start, (offset, offset + len(latex)), True, macros, source)
+    return read_formula(content, start, (0, len(latex)), True, standard_macros(), latex)
 
 
 def without_comments(latex: str) -> str:
@@ -63,8 +60,7 @@ def read_directive(source: str, span: tuple[int, int], inside: tuple[int, int], 
     match = _DIRECTIVE.match(source, *inside)
     if not match:
         return None
-    argument = _read_pasted(match[2], macros, source, match.start(2))
-    if match[2].count("$") > 1 and ("$" in argument.latex):  # words and formulas: A is $n \times n$
-        bare = match[2].replace("$", " ")
-        argument = read_formula(bare, match.start(2), span, False, macros, source)
-    return Directive(*span, match[1].lower(), match[2].strip(), argument.chains)
+    argument = match[2].strip()
+    if any(map(macros.is_authors, _COMMAND.findall(argument))):
+        argument = read_formula(argument.replace("$", " "), match.start(2), span, False, macros, source).latex
+    return Directive(*span, match[1].lower(), argument)

@@ -190,7 +190,7 @@ def test_structure(text, suffix, expected):
 )
 def test_prose_has_no_markup(text, suffix):
     (prose,) = elements(text, suffix, Prose)
-    assert (prose.text, prose.citations) == ("By Euler's rule (ref),\n\nwe solve & get ", ("e",))
+    assert prose.text == "By Euler's rule (ref),\n\nwe solve & get "
 
 
 @pytest.mark.parametrize(
@@ -198,6 +198,7 @@ def test_prose_has_no_markup(text, suffix):
     [
         ("% derivations: assume x > 0\n$a$", ".tex"),
         ("\\[ a %% derivations: assume $x > 0$\n\\]", ".tex"),
+        ("\\newcommand{\\positive}{> 0}\n% derivations: assume $x \\positive$\n$a$", ".tex"),
         ("<!-- derivations: assume x > 0 -->\n$a$", ".md"),
         ("$$\na % derivations: assume x > 0\n$$", ".md"),
         ("$$\na <!-- derivations: assume x > 0 -->\n$$", ".md"),
@@ -208,7 +209,7 @@ def test_prose_has_no_markup(text, suffix):
 def test_directives(text, suffix):
     directive, mathematics = elements(text, suffix, Directive | Mathematics)
     assert directive.verb == "assume"
-    assert [text[side.start : side.end] for side in directive.chains[0].sides] == ["x", "0"]
+    assert directive.argument.strip("$ ").split() == ["x", ">", "0"]
     assert mathematics.latex == "a"
 
 

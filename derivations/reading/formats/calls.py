@@ -78,8 +78,8 @@ class Calls:
         after = self._after_arguments(macro, end)
         if opener and opener[0] != r"\ensuremath" and _is_left_open(text, opener):
             return self._read_to_closer(name, opener[0], start, after)
-        if re.search(r"ref\{0\}", text) and (label := scanner.extents.group(end)):
-            return scanner.cite(start, after, scanner.visible[label[0] + 1 : label[1] - 1])
+        if re.search(r"ref\{0\}", text) and scanner.extents.group(end):
+            return scanner.cite(start, after)
         if opener or (not macro.parameters and re.fullmatch(r"(?:[\w\s.,'-]|\\xspace|\\ )+", text)):
             return self._expand_call(start, after)
         if macro.parameters and not any(isinstance(part, int) for part in macro.body):

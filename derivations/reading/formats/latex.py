@@ -128,7 +128,7 @@ class LatexScanner(Scanner):
             words = re.sub(r"\\(?:label|index)\{[^{}]*\}|\\[A-Za-z]+|\$", "", self.visible[title[0] : title[1]])
             return self.heading(start, title[1], _LEVELS[name], self.plain(words))
         if name in REFERENCES and (label := self.extents.group(end + self.visible.startswith("*", end))):
-            return self.cite(start, label[1], self.visible[label[0] + 1 : label[1] - 1])
+            return self.cite(start, label[1])
         if name[1:] in _ACCENTS and (letter := _ACCENTED.match(self.visible, end)):
             return self.replace(start, letter.end(), unicodedata.normalize("NFC", letter[1] + _ACCENTS[name[1:]]))
         if name in ("\\\\", r"\hyperref"):

@@ -67,7 +67,7 @@ class MarkdownScanner(BlockScanner):
             target = _LINK_TARGET.match(self.visible, start)
             return self.replace(start, target.end()) if target else end
         if mark[0] == "@":
-            return self.cite(start, end, mark[1:])
+            return self.cite(start, end)
         if mark == "{/*":
             return self._comment(start, end, r"\*/\}")
         return self._liquid(start) if mark == "{%" else end
@@ -115,7 +115,7 @@ class MarkdownScanner(BlockScanner):
         if mark in DEFINERS:
             return self.definition(start, end)
         if mark in (r"\eqref", r"\ref") and (label := self.extents.group(end)):
-            return self.cite(start, label[1], self.visible[label[0] + 1 : label[1] - 1])
+            return self.cite(start, label[1])
         return end if mark[1].isalpha() else self.replace(start, end, mark[1])
 
     def _bracket(self, start: int, opener: str) -> int:
@@ -144,7 +144,7 @@ class MarkdownScanner(BlockScanner):
         role, content = self.visible[start:ticks].strip("{}:"), self.visible[inside : closer.start()]
         if role == "math":
             return self.formula((start, closer.end()), (inside, closer.start()), False)
-        return self.cite(start, closer.end(), content) if role else self.replace(start, closer.end(), content)
+        return self.cite(start, closer.end()) if role else self.replace(start, closer.end(), content)
 
     def _comment(self, start: int, inside: int, closing: str) -> int:
         closer = self.extents.search(closing, inside)

@@ -45,7 +45,6 @@ class Scanner:
         self.extents = Extents(visible)
         self.elements: list[Element] = []
         self.complaints: list[tuple[int, str]] = []
-        self.citations: list[str] = []
         self._pieces: list[str] = []
         self._last: _Typed | None = None
         self._prose_start = self._claimed = 0
@@ -76,8 +75,7 @@ class Scanner:
 
     def end_prose(self, end: int) -> None:
         if words := self.take_prose(end):
-            self.elements.append(Prose(self._prose_start, max(end, self._prose_start), words, tuple(self.citations)))
-        self.citations = []
+            self.elements.append(Prose(self._prose_start, max(end, self._prose_start), words))
         self._prose_start = self._claimed
 
     def emit(self, element: Element) -> int:
@@ -96,8 +94,7 @@ class Scanner:
         directive = read_directive(self.text, span, inside, self.macros)
         return self.emit(directive) if directive else self.replace(*span)
 
-    def cite(self, start: int, end: int, labels: str) -> int:
-        self.citations += [label.strip() for label in labels.split(",")]
+    def cite(self, start: int, end: int) -> int:
         return self.replace(start, end, "(ref)")
 
     def definition(self, start: int, name_end: int) -> int:
