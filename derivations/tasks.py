@@ -39,7 +39,10 @@ def check_claim(task: ClaimTask) -> tuple[Step, ...]:
 def audit_document(task: DocumentTask) -> Audited:
     from derivations.auditing.document_task import audit_source
 
-    return audit_source(task.source, task.known, task.thorough)
+    try:
+        return audit_source(task.source, task.known, task.thorough)
+    except Exception as error:  # neither a fault of ours nor a lack of memory may cost the other files
+        return lost_document(task, f"{type(error).__name__}: {error}")
 
 
 def lost_claim(task: ClaimTask, reason: str) -> tuple[Step, ...]:

@@ -26,6 +26,7 @@ _NOT_WORTH_ASKING = (
     {Sign.IN_PASSING, Sign.REARRANGED},
     {Sign.EDIT, Sign.UNUSUAL, Sign.ASSISTED, Sign.NEIGHBOUR},
     {Sign.EDIT, Sign.OTHER_SYMBOLS, Sign.SUBSTITUTED},
+    {Sign.EDIT, Sign.OTHER_SYMBOLS, Sign.UNUSUAL},
 )
 # Without a telling repair, it takes one of the first signs and none of the second.
 _SUFFICIENT = frozenset({Sign.ARITHMETIC, Sign.ELEMENTARY, Sign.WEDGED, Sign.CITED, Sign.INDEX, Sign.ESCAPED})
@@ -116,12 +117,14 @@ def _is_worth_asking(signs: frozenset[Sign]) -> bool:
         return False
     if signs & {Sign.FOREIGN, Sign.OTHER_SYSTEM} and weight < (ASK[Sign.EDIT] if Sign.SLIP in signs else ACCUSE):
         return False
+    if signs >= {Sign.EDIT, Sign.REARRANGED} and not signs & _LENGTHS:
+        return False
     if signs & {Sign.SLIP, Sign.EDIT, Sign.INDEX}:
         return any(weight >= ASK[sign] for sign in signs & ASK.keys())
     if signs & {Sign.EQUATION, Sign.OTHER_READING, Sign.OTHER_SYMBOLS, Sign.UNKNOWN_FUNCTION}:
         return Sign.WEDGED in signs and weight > ACCUSE
-    is_plainly_worked_out = Sign.WORKED_OUT in signs and Sign.UNUSUAL not in signs and weight >= ACCUSE
-    return is_plainly_worked_out or any(weight >= ASK[sign] for sign in signs & ASK.keys())
+    is_plainly_worked_out = Sign.WORKED_OUT in signs and not signs & {Sign.UNUSUAL, Sign.IN_PASSING, Sign.LOOSE_PREMISE}
+    return (is_plainly_worked_out and weight >= ACCUSE) or any(weight >= ASK[sign] for sign in signs & ASK.keys())
 
 
 def decide(failed: Judgement, signs: frozenset[Sign]) -> Judgement:

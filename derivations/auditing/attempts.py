@@ -46,7 +46,7 @@ def attempts(question: Question) -> Iterator[Attempt]:
         yield from _reduced(Attempt(question))
     if question.relation != "=" and question.statement.has(*OPERATORS):
         return  # such a bound seldom rests on one equation, and each try is slow
-    sets = [*((antecedent,) for antecedent in question.antecedents), *question.premises[: question.likely]]
+    sets = [*((antecedent,) for antecedent in question.antecedents[:1]), *question.premises[: question.likely]]
     if not is_definition(question) and (means := _sample_means(question.statement)):
         sets += [means, *((*means, antecedent) for antecedent in question.antecedents[:1])]
     for equations in sets:
@@ -66,6 +66,7 @@ def further_attempts(attempt: Attempt) -> Iterator[Attempt]:
         for other in question.other_readings(flips):
             yield replace(attempt, question=other)
     if len(question.antecedents) > 1:
+        yield Attempt(question, question.antecedents[1:])
         yield Attempt(question, question.antecedents)  # as when two equations are added
     for equations in question.premises:
         yield from _reduced(Attempt(question, equations))

@@ -13,17 +13,20 @@ from derivations.auditing.memory import Fact
 from derivations.auditing.names import is_name
 from derivations.auditing.outcome import ACCUSE, Outcome, Sign, weight_of
 from derivations.auditing.outline import Outline
-from derivations.auditing.posing import Posed, pose
+from derivations.auditing.posing import pose
+from derivations.auditing.question import Question
 from derivations.auditing.statements import DEFINING, Statement, checked_relation
 from derivations.checking import Effort
 from derivations.formula.latex import to_latex
+from derivations.limits import LimitExceeded
 from derivations.reading.tokens import Unreadable
 from derivations.verdict import Judgement, Premise, Verdict, weigh
 
 _NEAR = 25  # statements on either side whose fate bears on our reading of this one
-_UNITS_ASIDE = "its numbers agree; its SI units were set aside, not checked"
-_ECHO = "its left side is already in question in the step before"
 _CROWD = 4  # failures among them
+_UNITS_ASIDE = "its numbers agree; its SI units were set aside, not checked"
+_ASSERTING = ("=", "<", "<=", ">", ">=", "approx")
+_ECHO = "its left side is already in question in the step before"
 
 
 @dataclass(eq=False)
@@ -101,9 +104,8 @@ class Auditor:
             if first.outcome.judgement == second.outcome.judgement:
                 second.settle(Verdict.UNDECIDED, _ECHO)
             return
-        posed = pose(first.statement, first.link, second.link + 1, self.outline.memory)
         middle = first.statement.sides(first.link)[1]
-        wedged = posed is not None and not is_name(middle) and self._ask(posed).judgement.verdict.confirms
+        wedged = not is_name(middle) and self._are_equal(first.statement, first.link, second.link + 1)
         if not wedged and not (first.outcome.repaired_side == 1 and second.outcome.repaired_side == 0):
             return
         if second.weight > first.weight and second.outcome.repaired_side == 0 and first.outcome.repair is None:
@@ -128,14 +130,21 @@ class Auditor:
                 fact.tainted |= fact.link == ruling.link or (fact.link > ruling.link and not is_detour)
 
     def _link(self, statement: Statement, link: int) -> Ruling:
-        reading, sign = statement.readings[link], statement.chain.links[link]
+        reading = statement.readings[link]
         if isinstance(reading, Unreadable):
             return Ruling(statement, link, Outcome(Judgement(Verdict.UNREAD, reading.reason)), unread=reading)
         if reason := _nothing_to_check(statement, link):
             return Ruling(statement, link, Outcome(Judgement(Verdict.STATED, reason)))
+        found = guarded(lambda: self._check(statement, link))
+        if isinstance(found, Ruling):
+            return found
+        self.complete &= found.repeatable
+        return Ruling(statement, link, Outcome(found.judgement))
+
+    def _check(self, statement: Statement, link: int) -> Ruling:
         posed = pose(statement, link, link + 1, self.outline.memory)
         assert posed is not None
-        outcome = self._ask(posed)
+        outcome = self._ask(posed.question)
         ruling = Ruling(statement, link, outcome, tuple(posed.facts[place] for place in outcome.premises))
         if ruling.holds:
             if any(fact.formula in posed.question.antecedents for fact in ruling.premises):
@@ -143,7 +152,7 @@ class Auditor:
             if statement.has_units(link):
                 judgement = replace(outcome.judgement, verdict=Verdict.SUPPORTED, reason=_UNITS_ASIDE)
                 ruling.outcome = replace(outcome, judgement=judgement)
-        elif sign.relation not in ("=", "<", "<=", ">", ">=", "approx"):
+        elif statement.chain.links[link].relation not in _ASSERTING:
             ruling.settle(Verdict.STATED, "a definition, a question or a remark rather than an identity")
         elif fault := misplaced_index(posed.question, frozenset(self.outline.memory.indices)):
             signs = posed.question.signs - {Sign.ANOTHER_CASE} | index_signs(fault, posed.question, statement.sentence)
@@ -154,17 +163,24 @@ class Auditor:
                 ruling.settle(Verdict.UNDECIDED, f"it fails as written, and the text may mean it to (“{words}”)")
         return ruling
 
-    def _ask(self, posed: Posed) -> Outcome:
-        key = posed.question.key
-        answer = guarded(lambda: self.known.get(key) or Inquiry(posed.question, self.effort).outcome())
-        if isinstance(answer, Outcome):
-            self.outcomes[key] = answer
-            return answer
-        self.complete &= answer.repeatable
-        outcome = Outcome(answer.judgement)
-        if answer.repeatable:
-            self.outcomes[key] = outcome
-        return outcome
+    def _are_equal(self, statement: Statement, first: int, last: int) -> bool:
+        def work() -> bool:
+            posed = pose(statement, first, last, self.outline.memory)
+            return posed is not None and self._ask(posed.question).judgement.verdict.confirms
+
+        found = guarded(work)
+        self.complete &= isinstance(found, bool) or found.repeatable
+        return found is True
+
+    def _ask(self, question: Question) -> Outcome:
+        key = question.key
+        try:
+            self.outcomes[key] = (
+                self.outcomes.get(key) or self.known.get(key) or Inquiry(question, self.effort).outcome()
+            )
+        except LimitExceeded as limit:  # remembered, so that the next run does not wait for it again
+            self.outcomes[key] = Outcome(Judgement(Verdict.UNDECIDED, str(limit)))
+        return self.outcomes[key]
 
 
 def _nothing_to_check(statement: Statement, link: int) -> str | None:

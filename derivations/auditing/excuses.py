@@ -11,6 +11,7 @@ from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, call, number, relation, symbol
 from derivations.verdict import Agreement, Judgement, Verdict
 
+PARITY = r"\bmod"  # in the LaTeX of a condition
 _POINTS = 12
 _COUNTING = ("i", "j", "k", "l", "m", "n", "r", "K", "M", "N", r"\ell")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from operator import itemgetter
 
 from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
-from derivations.auditing.excuses import rests_on_one_point, unspoken_condition, vanishing_side
+from derivations.auditing.excuses import PARITY, rests_on_one_point, unspoken_condition, vanishing_side
 from derivations.auditing.mending import search_for_repair
 from derivations.auditing.names import is_array_condition, is_costly
 from derivations.auditing.numbers import numerical_excuse
@@ -21,7 +21,7 @@ from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head
 from derivations.verdict import Judgement, Reading, Verdict
 
-_COSTLY_TRIES = 3
+_COSTLY_TRIES = 2
 _EXAMINED = 2  # failed attempts of one step in which to look for a repair
 _REDUCTIONS = {"termwise": ", term by term", "abstract": ", with shared terms taken as symbols"}
 _DEFINITION = Judgement(Verdict.STATED, "a definition, or a result that its two sides do not settle")
@@ -99,7 +99,8 @@ class Inquiry:
         if any(is_costly(fact) for fact in unfolded.assuming):
             return False  # an equation that would have to be solved through them
         left, right = unfolded.statement.args
-        if left.symbols != right.symbols and is_costly(unfolded.statement) and unfolded.statement.has(Head.APPLY):
+        is_hopeless = unfolded.statement.has(Head.APPLY) or bool(attempt.equations and left.symbols and right.symbols)
+        if left.symbols != right.symbols and is_costly(unfolded.statement) and is_hopeless:
             return False
         self._costly_tries += is_costly(unfolded.statement)
         return self._costly_tries <= _COSTLY_TRIES or not is_costly(unfolded.statement)
@@ -162,7 +163,7 @@ class Inquiry:
         if excuse := numerical_excuse(claim) or vanishing_side(claim):
             return Outcome(Judgement(Verdict.UNDECIDED, excuse))
         condition = unspoken_condition(claim, may_be_a_finding)
-        if condition and Sign.SLIP in signs and Sign.LATER_LINK in signs:
+        if condition and signs >= {Sign.SLIP, Sign.LATER_LINK} and PARITY not in condition:
             signs |= {Sign.EXCUSED}
         elif condition is not None:
             reason = "it holds for some values and not for others, and the text does not say which are meant"

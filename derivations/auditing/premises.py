@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from derivations.auditing.memory import Fact, Memory, key_of
-from derivations.auditing.names import is_name, skeleton
+from derivations.auditing.names import is_name, size, skeleton
 from derivations.checking.structure import rewrite
 from derivations.formula.tree import Formula, Head, number
 
@@ -12,6 +12,7 @@ Premises = tuple[Fact, ...]
 
 _CLOSE = 1  # symbols that may be left on one side only
 _FAR = 160  # statements, beyond which only what was declared is remembered
+_SMALL = 30  # nodes
 _DEPTH = 5  # definitions in a set
 _VERSIONS = 3  # of one symbol's definition
 _LEAVES = (Head.SYMBOL, Head.NUMBER, Head.CONSTANT)
@@ -104,7 +105,9 @@ def premises_for(
     states = sorted([*map(search.extended, singles[:4]), *singles[:2]], key=lambda state: state.mismatch)
     nearest = {key_of(state.facts[0].formula): state.facts[0] for state in sorted(singles, key=_age)}
     cited = [fact for fact in cited if fact.position != position and search.is_new(fact)]
-    close = _distinct(state.facts for rank, state in enumerate(states) if state.mismatch <= _CLOSE * (rank == 0))
+    # A symbol may vanish from one side, but a large step seldom loses one.
+    allowed = _CLOSE if size(statement) <= _SMALL and statement.args[0].head is not Head.SYMBOL else 0
+    close = _distinct(state.facts for rank, state in enumerate(states) if state.mismatch <= allowed * (rank == 0))
     likely = _distinct([tuple(cited), *close[:2], *((fact,) for fact in _constraints(search))])
     others = [*((fact,) for fact in cited[:3]), *(state.facts for state in states), tuple(nearest.values())[-_DEPTH:]]
     return likely, _distinct([*likely, *others])[len(likely) :]

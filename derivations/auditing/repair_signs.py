@@ -66,6 +66,7 @@ def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
     hidden_symmetry |= repair.kind == "sign" and _is_argument_of_unknown(repair.old, statement)
     writes_a_zero = repair.new == number(0) and statement.args[repair.side].has(Head.MATRIX, Head.TUPLE, Head.BRACKET)
     is_differential = repair.old == symbol("d") and statement.has(Head.OPAQUE)
+    writes_a_zero |= _cancellations(mended) > _cancellations(statement) and repair.kind not in SLIPS
     return any(
         (
             says_nothing,
@@ -77,6 +78,12 @@ def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
             writes_a_zero,
         )
     )
+
+
+def _cancellations(statement: Formula) -> int:
+    """How often it has a - a."""
+    sums = (node for node in statement.walk() if node.head is Head.ADD)
+    return sum(term.head is Head.NEGATE and term.args[0] in total.args for total in sums for term in total.args)
 
 
 def _things(statement: Formula) -> set[Formula]:

@@ -33,7 +33,7 @@ class _Allowance:
     enough: int  # work after which no further point is begun
 
 
-_QUICK = _Allowance(points=8, costly_points=3, work=150_000, bits=36, enough=40_000)
+_QUICK = _Allowance(points=8, costly_points=3, work=100_000, bits=36, enough=25_000)
 _THOROUGH = _Allowance(points=120, costly_points=20, work=2_000_000, bits=70, enough=250_000)
 
 

@@ -29,7 +29,12 @@ _DOCUMENT_SUFFIXES = (".tex", ".ipynb", ".md", ".qmd", ".sty")
 
 @click.command(cls=Configured, context_settings={"show_default": True})
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@click.option("--format", "form", type=click.Choice(["text", *_WRITERS]), default="text", help="Of the results.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", *_WRITERS]),
+    help="By default, as the suffix of --output says, or text.",
+)
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write the results to this file.")
 @click.option("-v", "--verbose", is_flag=True, help="Also list what is undecided or unread, and why.")
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip files that match, as in .gitignore.")
@@ -42,7 +47,7 @@ _DOCUMENT_SUFFIXES = (".tex", ".ipynb", ".md", ".qmd", ".sty")
 def audit(
     root: Path,
     paths: tuple[str, ...],
-    form: str,
+    form: str | None,
     output: Path | None,
     verbose: bool,
     exclude: tuple[str, ...],
@@ -58,6 +63,7 @@ def audit(
     """
     if output and output.exists() and _is_a_document(output, paths):
         raise click.BadParameter(f"{output} is a document, and an audit never changes one", param_hint="--output")
+    form = form or _format_of(output)
     results = api.audit(
         paths,
         jobs=jobs,
@@ -77,6 +83,11 @@ def audit(
     if any(problem.fatal for problem in results.problems):
         sys.exit(2)
     sys.exit(any(step.verdict is Verdict.REFUTED for step in results.steps))
+
+
+def _format_of(output: Path | None) -> str:
+    suffix = output.suffix[1:].lower() if output else ""
+    return suffix if suffix in _WRITERS else "text"
 
 
 def _is_a_document(output: Path, paths: tuple[str, ...]) -> bool:

@@ -21,6 +21,7 @@ from derivations.tasks import ClaimTask
 from derivations.verdict import Verdict
 
 _EXAMPLE = '{"id": "a", "latex": "x^2 = x x", "assume": ["x > 0"]}'
+_FILE_NAME = re.compile(r"[^=<>]+\.(?:md|tex|ipynb|txt|qmd|jsonl?)")
 # What JSON makes of \frac, \beta, \tan and \rho when their backslashes are not doubled.
 _UNDOUBLED = re.compile(r"[\f\x08][a-z]*|\t(?:an|au|heta|imes|ext|frac|op?)\b|\r[a-z]+|\n(?:u|eq?|abla)\b")
 
@@ -57,6 +58,8 @@ def check(
     """
     if latex is not None and latex.startswith("--") and latex[2:].replace("-", "").isalpha():
         raise click.NoSuchOption(latex)
+    if latex is not None and _FILE_NAME.fullmatch(latex):
+        raise click.UsageError(f"{latex!r} looks like a file: give notes to `derivations audit`, and a batch to --from")
     if latex is not None and not batch:
         items: list[ClaimTask | Problem] = [ClaimTask("claim", latex, assume)]
     elif batch and latex is None:
