@@ -85,7 +85,7 @@ def signs_of_place(statement: Statement, link: int, claimed: Formula) -> Iterato
         yield Sign.APPROXIMATION
     elif says(around, Cue.CONSTRAINT):
         yield Sign.CONSTRAINT
-    if says(around, Cue.OTHER_SYSTEM):
+    if statement.scopes[0].is_abstract or says(around, Cue.OTHER_SYSTEM):
         yield Sign.OTHER_SYSTEM
     elif any(scope.other_system or scope.foreign & claimed.symbols for scope in statement.scopes):
         yield Sign.FOREIGN
@@ -115,7 +115,7 @@ def _is_worth_asking(signs: frozenset[Sign]) -> bool:
     weight = weight_of(signs)
     if any(signs >= these for these in _NOT_WORTH_ASKING):
         return False
-    if signs & {Sign.FOREIGN, Sign.OTHER_SYSTEM} and weight < (ASK[Sign.EDIT] if Sign.SLIP in signs else ACCUSE):
+    if weight < ACCUSE and (Sign.OTHER_SYSTEM in signs or (Sign.FOREIGN in signs and Sign.SLIP not in signs)):
         return False
     if signs >= {Sign.EDIT, Sign.REARRANGED} and not signs & _LENGTHS:
         return False

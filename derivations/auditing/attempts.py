@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derivations.auditing.names import OPERATORS, RANDOM, is_name, size
+from derivations.auditing.names import OPERATORS, is_name, size
 from derivations.auditing.outcome import Sign
 from derivations.auditing.question import Question
 from derivations.auditing.reduction import abstracted, termwise
+from derivations.checking.structure import EXPECTATIONS
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head, divide, number, relation, symbol
 
@@ -118,7 +119,7 @@ def _introduces(name: Formula, value: Formula) -> bool:
     if not is_name(name):
         return False
     core = name
-    while core.args and core.head not in (Head.OPAQUE, *RANDOM):
+    while core.args and core.head not in (Head.OPAQUE, *EXPECTATIONS):
         core = core.args[0]
     if core.head is Head.OPAQUE:
         return not value.has(Head.OPAQUE)

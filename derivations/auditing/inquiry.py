@@ -26,6 +26,9 @@ _EXAMINED = 2  # failed attempts of one step in which to look for a repair
 _REDUCTIONS = {"termwise": ", term by term", "abstract": ", with shared terms taken as symbols"}
 _DEFINITION = Judgement(Verdict.STATED, "a definition, or a result that its two sides do not settle")
 _STALE = Judgement(Verdict.UNDECIDED, "it holds if an earlier equation still applies, which the text does not say")
+_CONDITIONAL = Judgement(
+    Verdict.UNDECIDED, "it holds for some values and not for others, and the text does not say which are meant"
+)
 _PRODUCT = Judgement(Verdict.UNDECIDED, "it holds if what looks like a function is a factor")
 _EQUATION = Judgement(Verdict.STATED, "an equation or a condition between different quantities")
 
@@ -158,26 +161,30 @@ class Inquiry:
         if not may_be_a_finding and is_costly(claim.statement):
             return replace(outcome, signs=signs | {Sign.UNEXAMINED})
         if confirmed := self._try(further_attempts(attempt), is_exhaustive=may_be_a_finding):
-            return confirmed
+            # Enough earlier equations, taken together, can pin the variables down until anything holds.
+            is_forced = Sign.SLIP in signs and len(confirmed.premises) > len(outcome.premises) + 1
+            if not is_forced:
+                return confirmed
+            signs |= {Sign.EXCUSED}
         signs |= {Sign.OTHER_READING} if self._has_open_reading else set()
+        return self._unless_excused(failure, signs if may_be_a_finding else signs | {Sign.UNEXAMINED}, repair)
+
+    def _unless_excused(self, failure: _Failure, signs: frozenset[Sign], repair: Repair | None) -> Outcome:
+        attempt, claim = failure.attempt, failure.claim
         if excuse := numerical_excuse(claim) or vanishing_side(claim):
             return Outcome(Judgement(Verdict.UNDECIDED, excuse))
-        condition = unspoken_condition(claim, may_be_a_finding)
-        if condition and signs >= {Sign.SLIP, Sign.LATER_LINK} and PARITY not in condition:
+        condition = unspoken_condition(claim, exhaustive=Sign.UNEXAMINED not in signs)
+        is_telling = Sign.SLIP in signs and bool(signs & {Sign.LATER_LINK, Sign.LONG, Sign.VERY_LONG})
+        if condition and is_telling and PARITY not in condition:
             signs |= {Sign.EXCUSED}
         elif condition is not None:
-            reason = "it holds for some values and not for others, and the text does not say which are meant"
-            return Outcome(Judgement(Verdict.UNDECIDED, reason), hint=condition or None)
-        if not may_be_a_finding:
-            return replace(outcome, signs=signs | {Sign.UNEXAMINED})
-        outcome = replace(
-            self._outcome(attempt, claim, judge(claim, self._effort_for(attempt, claim))), signs=signs, hint=condition
-        )
-        if repair and is_worth_showing(repair, attempt.question.statement):
-            return self._with_repair(outcome, repair, attempt, claim)
-        return outcome
-
-    def _with_repair(self, outcome: Outcome, repair: Repair, attempt: Attempt, claim: Claim) -> Outcome:
+            return Outcome(_CONDITIONAL, hint=condition or None)
+        if Sign.UNEXAMINED in signs:
+            return replace(self._outcome(attempt, claim, failure.judgement), signs=signs)
+        simplest = judge(claim, self._effort_for(attempt, claim))
+        outcome = replace(self._outcome(attempt, claim, simplest), signs=signs, hint=condition)
+        if repair is None or not is_worth_showing(repair, attempt.question.statement):
+            return outcome
         question = attempt.question
         side, other = question.sides[repair.side], question.syntaxes[1 - repair.side]
         text = repair_text(repair, claim, question.source, side, other, question.context)

@@ -26,6 +26,7 @@ class Scope:
     context: Context = field(default_factory=Context)
     foreign: set[str] = field(default_factory=set)  # symbols that its words call operators, sets or the like
     other_system: bool = False  # its words speak of groups, residues or the like
+    is_abstract: bool = False  # and do so throughout
     end: int | None = None  # the first statement after it
 
 

@@ -1,13 +1,12 @@
 """Tell a name, which an equation can define, from an expression, which it can only be about."""
 
-from derivations.checking.structure import INFINITY
+from derivations.checking.structure import EXPECTATIONS, INFINITY
 from derivations.formula.tree import Formula, Head
 
 OPERATORS = (
     *(Head.DERIVATIVE, Head.ANTIDERIVATIVE, Head.INTEGRAL, Head.REGION_INTEGRAL),
     *(Head.SUM, Head.PRODUCT, Head.LIMIT, Head.BRACKET, Head.AT),
 )
-RANDOM = (Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE, Head.PROBABILITY)
 
 
 def is_name(formula: Formula) -> bool:
@@ -23,7 +22,7 @@ def is_name(formula: Formula) -> bool:
             return is_name(formula.args[0]) and not formula.args[1].symbols
         case Head.CALL:
             return formula.name in ("log", "norm", "abs", "det") and is_name(formula.args[0])
-    return formula.head in RANDOM
+    return formula.head in EXPECTATIONS
 
 
 def defined_symbol(formula: Formula) -> str | None:

@@ -59,7 +59,7 @@ class Sign(Enum):
     REMARK = -2, "a remark gives a reason that we do not understand"
     CONSTRAINT = -1, "the words around it may constrain its symbols"
     APPROXIMATION = -2, "the words around it suggest an approximation"
-    OTHER_SYSTEM = -7, "the words around it speak of another kind of arithmetic"
+    OTHER_SYSTEM = -7, "the text speaks of another kind of arithmetic"
     FOREIGN = -3, "its symbols may not be ordinary numbers"
     UNKNOWN_WORDS = -1, "we do not understand the words around it"
     UNEXAMINED = 0, "too little speaks for an error to try its other readings"

@@ -56,7 +56,7 @@ class Outline:
                 else:
                     self._structure(item)
         # A chapter on groups or rings need not say so again in each section.
-        self._scopes[0].other_system |= self._of_other_systems >= 2 + self._sentences / 50
+        self._scopes[0].is_abstract = self._of_other_systems >= 2 + self._sentences / 50
 
     def _structure(self, mark: Heading | Boundary) -> None:
         if isinstance(mark, Heading):

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
-from derivations.auditing.names import RANDOM, is_name
+from derivations.auditing.names import is_name
 from derivations.auditing.outcome import Sign, weight_of
+from derivations.checking.structure import EXPECTATIONS
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head, number, relation, symbol
 from derivations.reading.context import Context, Interpretation
@@ -82,7 +83,7 @@ class Question:
     def claim(self, equations: tuple[Formula, ...] = (), loose: bool = True) -> Claim:
         """The step under those equations, and the conditions that touch it."""
         terms = (self.statement, *equations)
-        random = any(term.has(*RANDOM) for term in terms)
+        random = any(term.has(*EXPECTATIONS) for term in terms)
         symbols = frozenset[str]().union(*(term.symbols for term in terms))
         defined = {equation.args[0] for equation in equations}
         conditions = [

@@ -50,34 +50,44 @@ def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
     """Whether the same edit would mend an innocent equation of this shape."""
     statement = attempt.question.statement
     mended = with_side(statement, repair.side, repair.formula)
+    return (
+        _says_nothing_new(repair, mended, attempt)
+        or _merges_two_things(repair, statement, mended)
+        or _may_be_symmetry(repair, attempt)
+        or _makes_something_vanish(repair, statement, mended)
+        or _touches_an_operator(repair, attempt)
+    )
+
+
+def _says_nothing_new(repair: Repair, mended: Formula, attempt: Attempt) -> bool:
+    """a = a, a symmetry such as f(-x) = f(x), or its own premise. Putting terms in a new order is a real step."""
     forms = set(map(skeleton, mended.args))
-    says_nothing = len(forms) == 1  # a = a, or a symmetry such as f(-x) = f(x)
+    left, right = ([skeleton(term) for term in side.args] for side in mended.args)
+    reorders = repair.kind in SLIPS and all(side.head is Head.ADD for side in mended.args) and left != right
     repeats_premise = any(forms == set(map(skeleton, equation.args)) for equation in attempt.equations)
-    # The text may have made two things equal, as m_1 and m_2 for equal masses.
-    merges_two_things = not _things(statement) <= _things(mended) or (
-        repair.kind in SLIPS and _terms(statement) != _terms(mended) and set(_terms(mended)) <= set(_terms(statement))
-    )
-    # An operator that we took for a number, such as a lag, may be free to come and go.
-    moves_a_letter = bool(set(attempt.equations) & set(attempt.question.antecedents)) and (
-        repair.old.symbols != repair.new.symbols and repair.kind != "symbol"
-    )
-    hidden_symmetry = attempt.reduction == "termwise" and repair.kind == "sign" and _may_be_symmetry(repair, attempt)
-    # An unknown function may be even or odd.
-    hidden_symmetry |= repair.kind == "sign" and _is_argument_of_unknown(repair.old, statement)
-    writes_a_zero = repair.new == number(0) and statement.args[repair.side].has(Head.MATRIX, Head.TUPLE, Head.BRACKET)
-    is_differential = repair.old == symbol("d") and statement.has(Head.OPAQUE)
-    writes_a_zero |= _cancellations(mended) > _cancellations(statement) and repair.kind not in SLIPS
-    return any(
-        (
-            says_nothing,
-            repeats_premise,
-            merges_two_things,
-            moves_a_letter,
-            hidden_symmetry,
-            is_differential,
-            writes_a_zero,
-        )
-    )
+    return repeats_premise or (len(forms) == 1 and not reorders)
+
+
+def _merges_two_things(repair: Repair, statement: Formula, mended: Formula) -> bool:
+    """The text may have made them equal, as m_1 and m_2 for equal masses."""
+    before, after = _terms(statement), _terms(mended)
+    renumbers = repair.kind in SLIPS and before != after and set(after) <= set(before)
+    return renumbers or not _things(statement) <= _things(mended)
+
+
+def _makes_something_vanish(repair: Repair, statement: Formula, mended: Formula) -> bool:
+    if repair.new == number(0):
+        return statement.args[repair.side].has(Head.MATRIX, Head.TUPLE, Head.BRACKET)
+    return repair.kind not in SLIPS and _cancellations(mended) > _cancellations(statement)
+
+
+def _touches_an_operator(repair: Repair, attempt: Attempt) -> bool:
+    """One that we took for a number: the d of a differential, or a lag that is free to come and go in a deduction."""
+    question = attempt.question
+    if repair.old == symbol("d") and question.statement.has(Head.OPAQUE):
+        return True
+    is_deduction = not set(attempt.equations).isdisjoint(question.antecedents)
+    return is_deduction and repair.old.symbols != repair.new.symbols and repair.kind != "symbol"
 
 
 def _cancellations(statement: Formula) -> int:
@@ -95,17 +105,14 @@ def _terms(statement: Formula) -> list[Formula]:
     return [node for node in statement.walk() if node.head is Head.INDEXED and node.args[-1].head is Head.NUMBER]
 
 
-def _is_argument_of_unknown(node: Formula, statement: Formula) -> bool:
-    """Whether the node stands in an argument that holds a variable of integration or summation."""
-    dummies = {variable.name for binder in statement.walk() for variable in binder.bound}
-    arguments = (arg for call in statement.walk() if call.head is Head.APPLY for arg in call.args[1:])
-    return any(arg.symbols & dummies and any(part.span == node.span for part in arg.walk()) for arg in arguments)
-
-
 def _may_be_symmetry(repair: Repair, attempt: Attempt) -> bool:
-    """x for -x under an integral sign may leave the integral as it was."""
-    dummies = {variable for node in attempt.question.statement.walk() for variable in node.bound}
-    return not dummies.isdisjoint((repair.old, repair.new))
+    """A sum or an integral may be blind to the sign of its variable, and so may an unknown function under it."""
+    nodes = list(attempt.question.statement.walk()) if repair.kind == "sign" else []
+    dummies = {variable for node in nodes if node.head is not Head.LIMIT for variable in node.bound}
+    if attempt.reduction == "termwise" and not dummies.isdisjoint((repair.old, repair.new)):
+        return True
+    arguments = [list(arg.walk()) for node in nodes if node.head is Head.APPLY for arg in node.args[1:]]
+    return any(not dummies.isdisjoint(parts) and repair.old.span in (p.span for p in parts) for parts in arguments)
 
 
 def signs_of_repair(attempt: Attempt, kind: Sign) -> frozenset[Sign]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from derivations.auditing.attempts import Attempt
-from derivations.auditing.names import OPERATORS, RANDOM, defined_symbol, is_name, size
+from derivations.auditing.names import OPERATORS, defined_symbol, is_name, size
 from derivations.auditing.outcome import Sign
 from derivations.checking import unfold
-from derivations.checking.structure import letter_of
+from derivations.checking.structure import EXPECTATIONS, letter_of
 from derivations.claim import Claim
 from derivations.formula.tree import Formula, Head, constant
 
@@ -65,53 +65,51 @@ def still_to_come(attempt: Attempt, signs: frozenset[Sign]) -> int:
 
 def _signs(attempt: Attempt, claim: Claim) -> Iterator[Sign]:
     written, unfolded = attempt.question.statement, unfold(claim).statement
-    left, right = written.args
-    deduced = _is_rearranged(attempt) and attempt.equations[0] in attempt.question.antecedents
-    standing = dict(attempt.question.standing)
+    left = written.args[0]
     has_law = any(fact.head is Head.DISTRIBUTED or fact.name == "independent" for fact in claim.assuming)
-    unknown = unfolded.has(Head.APPLY, Head.PRIME) or (unfolded.has(*RANDOM) and not has_law)
-    restated = is_name(left) and any(_same_name(left, equation.args[0]) for equation in attempt.equations)
-    is_plain = _is_worked_out(left, attempt) or _differentiates_a_definition(written, attempt)
-    if _lets_a_dummy_escape(written) and not unknown and not attempt.equations:
+    is_deduced = _is_rearranged(attempt) and attempt.equations[0] in attempt.question.antecedents
+    is_unknown = unfolded.has(Head.APPLY, Head.PRIME) or (unfolded.has(*EXPECTATIONS) and not has_law)
+    is_restated = is_name(left) and any(_same_name(left, equation.args[0]) for equation in attempt.equations)
+    if _lets_a_dummy_escape(written) and not is_unknown and not attempt.equations:
         yield Sign.ESCAPED
     elif mismatch(attempt, claim):
         yield Sign.OTHER_SYMBOLS
-        if not deduced and not (left.symbols and right.symbols):
+        if not is_deduced and not all(side.symbols for side in written.args):
             yield Sign.CONSTANT_SIDE
-    elif attempt.reduction or restated:
-        pass
-    elif not written.symbols:
-        yield from [Sign.ARITHMETIC] if _is_arithmetic(written) else []
-    elif _differentiates_a_definition(written, attempt) and not unknown:
-        yield Sign.DIFFERENTIATED
-    elif _is_worked_out(left, attempt) and not unknown and not unfolded.has(Head.INDEXED):
-        yield from (Sign.WORKED_OUT, Sign.ELABORATE) if size(right) >= _ELABORATE else (Sign.WORKED_OUT,)
-    elif left.has(*OPERATORS) and not deduced:
-        yield Sign.TRANSFORMED
-    if (is_name(left) or left.head in (Head.DERIVATIVE, Head.ANTIDERIVATIVE)) and is_plain and not restated:
-        yield Sign.ELEMENTARY
-    if attempt.equations:
-        yield Sign.ASSISTED
-    if unknown and not deduced:
-        yield Sign.UNKNOWN_FUNCTION
-    if _has_twins(unfolded.symbols):
-        yield Sign.TIED
-    if attempt.reduction == "termwise":
-        yield Sign.TERMWISE
-    if deduced and standing.get(attempt.equations[0]) == frozenset():
-        yield Sign.REARRANGED
-    if (
-        not all(map(_PLAIN.fullmatch, written.symbols))
-        or written.has(Head.CASES, Head.DOTS)
-        or _IDENTITY in written.walk()
-    ):
-        yield Sign.UNUSUAL
-    if attempt.question.context.flipped:
-        yield Sign.REREAD
-    if restated:
-        yield Sign.RESTATED
-    if written.name != "=":
-        yield Sign.INEQUALITY
+    elif not attempt.reduction and not is_restated:
+        yield from _signs_of_assertion(attempt, is_known=not is_unknown, is_indexed=unfolded.has(Head.INDEXED))
+    circumstances = {
+        Sign.ASSISTED: bool(attempt.equations),
+        Sign.UNKNOWN_FUNCTION: is_unknown and not is_deduced,
+        Sign.TIED: _has_twins(unfolded.symbols),
+        Sign.TERMWISE: attempt.reduction == "termwise",
+        Sign.REARRANGED: is_deduced and dict(attempt.question.standing).get(attempt.equations[0]) == frozenset(),
+        Sign.UNUSUAL: not _is_plainly_written(written),
+        Sign.REREAD: bool(attempt.question.context.flipped),
+        Sign.RESTATED: is_restated,
+        Sign.INEQUALITY: written.name != "=",
+    }
+    yield from (sign for sign, holds in circumstances.items() if holds)
+
+
+def _signs_of_assertion(attempt: Attempt, is_known: bool, is_indexed: bool) -> list[Sign]:
+    """For a step whose two sides are about the same symbols."""
+    written = attempt.question.statement
+    left, right = written.args
+    if not written.symbols:
+        return [Sign.ARITHMETIC] if _is_arithmetic(written) else []
+    if is_known and _differentiates_a_definition(written, attempt):
+        return [Sign.DIFFERENTIATED, Sign.ELEMENTARY]
+    if is_known and not is_indexed and _is_worked_out(left, attempt):
+        is_elementary = is_name(left) or left.head in (Head.DERIVATIVE, Head.ANTIDERIVATIVE)
+        return [Sign.WORKED_OUT, *[Sign.ELABORATE] * (size(right) >= _ELABORATE), *[Sign.ELEMENTARY] * is_elementary]
+    is_deduced = not set(attempt.equations).isdisjoint(attempt.question.antecedents) and _is_rearranged(attempt)
+    return [Sign.TRANSFORMED] if left.has(*OPERATORS) and not is_deduced else []
+
+
+def _is_plainly_written(statement: Formula) -> bool:
+    has_plain_letters = all(map(_PLAIN.fullmatch, statement.symbols))
+    return has_plain_letters and not statement.has(Head.CASES, Head.DOTS) and _IDENTITY not in statement.walk()
 
 
 def _lets_a_dummy_escape(statement: Formula) -> bool:
@@ -149,7 +147,7 @@ def _same_name(first: Formula, second: Formula) -> bool:
 
 
 def _is_worked_out(side: Formula, attempt: Attempt) -> bool:
-    if side.head in RANDOM:
+    if side.head in EXPECTATIONS:
         return side.head is not Head.PROBABILITY and not attempt.equations
     if not is_name(side):
         return side.has(*OPERATORS)

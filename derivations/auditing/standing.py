@@ -78,7 +78,8 @@ def is_stale(fact: Fact, claimed: Formula, position: int) -> bool:
         return distance > 1  # an equation in one unknown pins it as a value does
     left, right = claimed.args
     key = key_of(fact.formula)
-    is_put_in = (key in left.symbols) != (key in right.symbols) or isinstance(key, Formula)
+    has_gone = key in left.symbols - right.symbols or (key in right.symbols - left.symbols and not is_name(left))
+    is_put_in = has_gone or isinstance(key, Formula)
     return fact.is_value and distance > (_NEAR if is_put_in else 2 * fact.declared)
 
 
