@@ -47,10 +47,10 @@ class Survey:
     square: frozenset[str] = frozenset()  # those of them that are square matrices
 
 
-def survey(claim: Claim, points: int) -> Survey:
+def survey(claim: Claim, points: int, work: int = _QUICK.work) -> Survey:
     """Evaluates the claim at so many points, without stopping at a failure, and proves nothing."""
     try:
-        search = Search(Sampler(claim, work=_QUICK.work, bits=_QUICK.bits))
+        search = Search(Sampler(claim, work=work, bits=_QUICK.bits))
     except NoValue as failure:
         return Survey(obstacle=str(failure))
     sampler = search.sampler
