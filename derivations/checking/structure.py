@@ -11,6 +11,7 @@ ZERO, ONE, TWO = number(0), number(1), number(2)
 INFINITY = constant("infinity")
 MINUS_INFINITY = negate(INFINITY)
 ALWAYS = Formula(Head.AND)
+ALWAYS_EVALUATED = (Head.ADD, Head.NEGATE, Head.MULTIPLY, Head.DIVIDE, Head.POWER, Head.CALL)  # in all their parts
 CONDITIONS = (Head.RELATION, Head.AND, Head.OR, Head.MEMBER)
 EXPECTATIONS = (Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE, Head.PROBABILITY)
 ITERATED = (Head.SUM, Head.PRODUCT)

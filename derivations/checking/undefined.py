@@ -7,7 +7,7 @@ from math import inf, nextafter
 
 from flint import arb
 
-from derivations.checking.structure import whole_number
+from derivations.checking.structure import ALWAYS_EVALUATED, whole_number
 from derivations.formula.functions import FUNCTIONS
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head
@@ -16,7 +16,6 @@ End = Fraction | float
 Range = tuple[End, End]  # closed, and holding every value that the formula takes where it is defined
 
 _EVERYTHING: Range = (-inf, inf)
-_ALWAYS_EVALUATED = (Head.ADD, Head.NEGATE, Head.MULTIPLY, Head.DIVIDE, Head.POWER, Head.CALL)
 _KNOWN = {"sin": (-1, 1), "cos": (-1, 1), "cosh": (1, inf), "abs": (0, inf)}
 
 
@@ -45,7 +44,7 @@ def _range(node: Formula, known: dict[str, Range]) -> Range:
         return {"pi": (Fraction(157, 50), Fraction(22, 7)), "e": (Fraction(27, 10), Fraction(11, 4))}.get(
             node.name, _EVERYTHING
         )
-    if node.head not in _ALWAYS_EVALUATED:
+    if node.head not in ALWAYS_EVALUATED:
         return _EVERYTHING
     (low, high), *rest = parts = [_range(arg, known) for arg in node.args]
     match node.head:
@@ -71,7 +70,7 @@ def _range(node: Formula, known: dict[str, Range]) -> Range:
 
 def _parts(side: Formula) -> Iterator[Formula]:
     """Those without whose value the side has none."""
-    if side.head in _ALWAYS_EVALUATED:
+    if side.head in ALWAYS_EVALUATED:
         for arg in side.args:
             yield from _parts(arg)
         yield side

@@ -1,6 +1,7 @@
 """Spellings that the printer writes and the reader reads."""
 
 RELATION_SIGNS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "approx": r"\approx"}
+SIGN_WORDS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 # The names of OPAQUE nodes that stand between their parts, by their signs.
 OPAQUE_SIGNS = {

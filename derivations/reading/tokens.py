@@ -28,5 +28,6 @@ class Unreadable(DerivationsError):
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 
 
-def tokenize(text: str, offset: int = 0) -> list[Token]:
-    return [Token(" " if m[0].isspace() else m[0], offset + m.start(), offset + m.end()) for m in _TOKEN.finditer(text)]
+def tokenize(text: str, offset: int = 0, pattern: re.Pattern[str] = _TOKEN) -> list[Token]:
+    matches = pattern.finditer(text)
+    return [Token(" " if m[0].isspace() else m[0], offset + m.start(), offset + m.end()) for m in matches]

@@ -7,10 +7,8 @@ from flint import ctx
 
 from derivations.checking.evaluation.arithmetic import Curve, Value
 from derivations.checking.evaluation.compiler import Code, Compiler, Scope
-from derivations.checking.structure import rewrite
+from derivations.checking.structure import ALWAYS_EVALUATED, rewrite
 from derivations.formula.tree import Formula, Head, symbol
-
-_ALWAYS_EVALUATED = (Head.ADD, Head.NEGATE, Head.MULTIPLY, Head.DIVIDE, Head.POWER, Head.CALL)
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ class Hoisted:
         constants: dict[str, Code] = {}
 
         def rule(node: Formula) -> Formula | None:
-            if node.head not in _ALWAYS_EVALUATED:
+            if node.head not in ALWAYS_EVALUATED:
                 return node
             if name in node.symbols:
                 return None

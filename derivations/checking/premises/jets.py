@@ -5,7 +5,7 @@ A differential equation, or a curve such as x² + y² = 1, holds all along, so i
 
 from derivations.checking.evaluation.differentiation import Differentiator, orders_of
 from derivations.checking.evaluation.failures import Unsettled
-from derivations.checking.premises.shapes import has_arrays
+from derivations.checking.premises.arrays import has_arrays
 from derivations.checking.structure import is_equation, nodes, varied, whole_number
 from derivations.formula.tree import Formula, Head, number
 

@@ -1,11 +1,10 @@
 """A claim made ready for sampling: what each letter is, and how each assumption will be honoured."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from derivations.checking.evaluation.compiler import Letters
-from derivations.checking.evaluation.conditions import as_relations
 from derivations.checking.evaluation.failures import Unsettled
+from derivations.checking.premises.arrays import has_arrays
 from derivations.checking.premises.chance import chance_of
 from derivations.checking.premises.conventions import (
     Ranges,
@@ -15,12 +14,13 @@ from derivations.checking.premises.conventions import (
     without_double_signs,
 )
 from derivations.checking.premises.definitions import unfold
+from derivations.checking.premises.facts import as_range, is_number_set, spelt_out, touching, unknown_values
 from derivations.checking.premises.implied import counted_terms, counting_letters, implied_conditions, unspoken_ties
 from derivations.checking.premises.jets import as_jets
 from derivations.checking.premises.notation import is_bold
 from derivations.checking.premises.properties import Recurrence, recurrence_of, trait_of
-from derivations.checking.premises.rewriting import is_unknown_quantity, replace_term
-from derivations.checking.premises.shapes import Shapes, has_arrays
+from derivations.checking.premises.rewriting import replace_term
+from derivations.checking.premises.shapes import Shapes
 from derivations.checking.structure import (
     EXPECTATIONS,
     ZERO,
@@ -35,39 +35,7 @@ from derivations.checking.structure import (
 from derivations.claim import Claim
 from derivations.formula.distributions import DISTRIBUTIONS
 from derivations.formula.latex import to_latex
-from derivations.formula.tree import Formula, Head, conjuncts, constant, relation, symbol
-
-
-def touching(statement: Formula, facts: Sequence[Formula]) -> list[Formula]:
-    """The assumptions that share a letter with the statement, directly or through one another."""
-    reached = statement.symbols
-    while (wider := reached.union(*(fact.symbols for fact in facts if fact.symbols & reached))) != reached:
-        reached = wider
-    # A numerical relation is what is left of assumptions that may contradict each other.
-    return [
-        fact
-        for fact in facts
-        if fact.symbols & reached or (not fact.symbols and fact.head is Head.RELATION and not fact.has(Head.OPAQUE))
-    ]
-
-
-def _spelt_out(fact: Formula) -> tuple[Formula, ...]:
-    if fact.head is Head.MEMBER and fact.args[0].head is Head.TUPLE and fact.args[1].head is Head.NUMBER_SET:
-        return tuple(fact.with_args(item, fact.args[1].with_args()) for item in fact.args[0].args)
-    if fact.head is Head.MEMBER:
-        return conjuncts(as_relations(fact) or fact)
-    return (without_double_signs(fact, assumed=True),)
-
-
-def _as_range(fact: Formula) -> tuple[Formula, ...]:
-    """What X ~ law says of X and of the parameters, where no expectation is taken."""
-    subject, law = fact.args
-    row = DISTRIBUTIONS.get(law.name)
-    if law.head is not Head.DISTRIBUTION or row is None or len(law.args) != len(row.parameters):
-        return (fact,)
-    support = Formula(Head.INTERVAL, row.support(*law.args), "[]" if row.discrete else "()")
-    whole = (Formula(Head.MEMBER, (subject, Formula(Head.NUMBER_SET, name="Z"))),) if row.discrete else ()
-    return *row.requires(*law.args), *_spelt_out(Formula(Head.MEMBER, (subject, support))), *whole
+from derivations.formula.tree import Formula, Head, constant, relation, symbol
 
 
 @dataclass
@@ -88,45 +56,12 @@ class Model:
 
     def __post_init__(self) -> None:
         self.unfolded, self._uses_jets = unfold(self.claim), False
-        statement = self.unfolded.statement
-        if opaque := next((node for node in statement.walk() if node.head is Head.OPAQUE), None):
-            raise Unsettled(f"it contains something that has no numerical value: {opaque.name}")
-        facts = touching(statement, [part for fact in self.unfolded.assuming for part in _spelt_out(fact)])
-        if statement.has(Head.PLUS_MINUS) and any(fact.has(Head.PLUS_MINUS) for fact in self.unfolded.assuming):
-            self.doubts.append("the assumptions may rule out one of the two signs")
-        signed = without_double_signs(statement)
-        statement = up_to_constant(signed)
-        self.compares_derivatives = statement is not signed and statement != signed
-        if self.compares_derivatives and may_lack_bounds(signed):
-            self.doubts.append("an integral without bounds may run over the whole range")
-        statement, facts = self._with_atoms(statement, facts)
-        formulas = [statement, *facts]
-        self.chance = chance_of(formulas)
-        self._shapes = Shapes(formulas, self.chance.random) if has_arrays(formulas) else None
-        self.shapes = self._shapes.resolved() if self._shapes else {}
-        self._refuse_varied_arrays(statement)
-        if self.shapes:
-            indexed = {
-                node.args[0].name for node in statement.walk() if node.head is Head.INDEXED and not node.args[2:]
-            }
-            others = filter(is_bold, sorted(indexed.intersection(self.shapes) - scalar_names([statement])))
-            self.doubts += [f"${name}$ with a subscript may be another vector, and not an entry" for name in others]
-        self._ranges = Ranges.of(formulas, self.chance.random.union(self.shapes))
-        self.doubts += self._ranges.doubts + (self._shapes.doubts if self._shapes else [])
-        sizes = self._shapes.sum_sizes() if self._shapes else {}
-        if any(node.head is Head.UNSTATED for node in nodes(formulas)):
-            formulas = [self._ranges.filled(formula, sizes) for formula in formulas]
+        statement, facts = self._taken_in()
+        self.chance = chance_of([statement, *facts])
+        self._find_shapes([statement, *facts])
+        self.formulas = formulas = self._with_ranges([statement, *facts])
         self.statement, *facts = formulas
-        self.formulas = formulas
-        self.dimensions = [size for shape in self.shapes.values() for size in shape]
-        if (
-            self._shapes
-            and not self.shapes
-            and constant("identity") in nodes(formulas)
-            and not statement.has(Head.MATRIX)
-        ):
-            self.dimensions = [self._shapes.free_size]
-        self.numbers = {fact.args[0]: fact.args[1].name for fact in facts if _is_number_set(fact)}
+        self.numbers = {fact.args[0]: fact.args[1].name for fact in facts if is_number_set(fact)}
         self.is_complex = "C" in self.numbers.values() or constant("i") in nodes(formulas)
         self._sort(facts + counted_terms(formulas))
         self.integers, self.implied = (
@@ -139,6 +74,45 @@ class Model:
         )
         self._refuse_hidden_dependence()
         self.doubts += unspoken_ties(self.statement, self.chance, self.numbers.keys(), self.atoms, self.equations)
+
+    def _taken_in(self) -> tuple[Formula, list[Formula]]:
+        """The statement as it will be evaluated, and the assumptions that bear on it."""
+        statement = self.unfolded.statement
+        if opaque := next((node for node in statement.walk() if node.head is Head.OPAQUE), None):
+            raise Unsettled(f"it contains something that has no numerical value: {opaque.name}")
+        facts = touching(statement, [part for fact in self.unfolded.assuming for part in spelt_out(fact)])
+        if statement.has(Head.PLUS_MINUS) and any(fact.has(Head.PLUS_MINUS) for fact in self.unfolded.assuming):
+            self.doubts.append("the assumptions may rule out one of the two signs")
+        signed = without_double_signs(statement)
+        statement = up_to_constant(signed)
+        self.compares_derivatives = statement is not signed and statement != signed
+        if self.compares_derivatives and may_lack_bounds(signed):
+            self.doubts.append("an integral without bounds may run over the whole range")
+        return self._with_atoms(statement, facts)
+
+    def _find_shapes(self, formulas: list[Formula]) -> None:
+        statement = formulas[0]
+        self._shapes = Shapes(formulas, self.chance.random) if has_arrays(formulas) else None
+        self.shapes = self._shapes.resolved() if self._shapes else {}
+        self._refuse_varied_arrays(statement)
+        if self.shapes:
+            indexed = {
+                node.args[0].name for node in statement.walk() if node.head is Head.INDEXED and not node.args[2:]
+            }
+            others = filter(is_bold, sorted(indexed.intersection(self.shapes) - scalar_names([statement])))
+            self.doubts += [f"${name}$ with a subscript may be another vector, and not an entry" for name in others]
+        self.dimensions = [size for shape in self.shapes.values() for size in shape]
+        is_shapeless = not self.shapes and not statement.has(Head.MATRIX)
+        if self._shapes and is_shapeless and constant("identity") in nodes(formulas):
+            self.dimensions = [self._shapes.free_size]
+
+    def _with_ranges(self, formulas: list[Formula]) -> list[Formula]:
+        self._ranges = Ranges.of(formulas, self.chance.random.union(self.shapes))
+        self.doubts += self._ranges.doubts + (self._shapes.doubts if self._shapes else [])
+        sizes = self._shapes.sum_sizes() if self._shapes else {}
+        if any(node.head is Head.UNSTATED for node in nodes(formulas)):
+            return [self._ranges.filled(formula, sizes) for formula in formulas]
+        return formulas
 
     def prepare(self, formula: Formula) -> Formula:
         """Any formula in the claim's letters, in the form that the model's points give a value to."""
@@ -179,12 +153,14 @@ class Model:
 
     def _with_atoms(self, statement: Formula, facts: list[Formula]) -> tuple[Formula, list[Formula]]:
         """Where equations tie values such as g'(w) together and the claim needs no others, each is a variable."""
-        atoms = list(dict.fromkeys(_atoms(fact for fact in facts if is_equation(fact) and not recurrence_of(fact))))
+        atoms = list(
+            dict.fromkeys(unknown_values(fact for fact in facts if is_equation(fact) and not recurrence_of(fact)))
+        )
         if not atoms or statement.name not in ("=", ""):
             return statement, facts
         formulas = self._atomised([statement, *facts], atoms)
         if formulas is None and (jets := as_jets([statement, *facts])) is not None:
-            formulas, self._uses_jets = self._atomised(jets, list(dict.fromkeys(_atoms(jets)))), True
+            formulas, self._uses_jets = self._atomised(jets, list(dict.fromkeys(unknown_values(jets)))), True
         return (statement, facts) if formulas is None else (formulas[0], formulas[1:])
 
     def _atomised(self, formulas: list[Formula], atoms: list[Formula]) -> list[Formula] | None:
@@ -201,7 +177,7 @@ class Model:
         facts = [
             part
             for fact in facts
-            for part in (_as_range(fact) if fact.head is Head.DISTRIBUTED and not is_random else (fact,))
+            for part in (as_range(fact) if fact.head is Head.DISTRIBUTED and not is_random else (fact,))
         ]
         for fact in facts:
             if (recurrence := recurrence_of(fact)) and recurrence.key not in self.recurrences:
@@ -228,7 +204,7 @@ class Model:
             return fact.name in ("matrix", "vector")
         if any(recurrence.absorb(fact) for recurrence in self.recurrences.values()):
             return True
-        if _is_number_set(fact) and (fact.args[0].head is Head.SYMBOL or fact.args[1].name in "RC"):
+        if is_number_set(fact) and (fact.args[0].head is Head.SYMBOL or fact.args[1].name in "RC"):
             if fact.args[1].name in "RC" and letter_of(fact.args[0]):
                 return True
             if not fact.args[1].args and fact.args[0].name not in self.chance.random:
@@ -262,7 +238,9 @@ class Model:
         if any(node.head is Head.APPLY and letter_of(node) in functions - {None} for node in self.statement.walk()):
             if is_equation(fact) and fact.args[0] != fact.args[1]:
                 return False
-            if not is_equation(fact) and not set(_atoms([self.statement], functions)) <= set(_atoms([fact])):
+            if not is_equation(fact) and not set(unknown_values([self.statement], functions)) <= set(
+                unknown_values([fact])
+            ):
                 self.conditions.append(fact)
                 return False
         terms = [node for node in fact.walk() if node.head is Head.INDEXED and node.args[0].head is Head.SYMBOL]
@@ -293,25 +271,3 @@ class Model:
             for node in self.statement.walk()
             for variable in varied(node)
         )
-
-
-def _is_number_set(fact: Formula) -> bool:
-    return fact.head is Head.MEMBER and fact.args[1].head is Head.NUMBER_SET
-
-
-def _atoms(formulas: Iterable[Formula], functions: set[str | None] | None = None) -> list[Formula]:
-    """The outermost values of unknown functions, and of their derivatives and integrals."""
-    found: list[Formula] = []
-
-    def rule(node: Formula) -> Formula | None:
-        if node.head is Head.AT and not node.args[0].has(Head.APPLY):
-            return None
-        if is_unknown_quantity(node) and node.head not in EXPECTATIONS and node.has(Head.APPLY):
-            if functions is None or not node.symbols.isdisjoint(functions):
-                found.append(node)
-            return node
-        return node if node.head in EXPECTATIONS else None
-
-    for formula in formulas:
-        rewrite(formula, rule)
-    return found

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from derivations.checking.premises.shapes import SQUARE_PROPERTIES
+from derivations.checking.premises.arrays import SQUARE_PROPERTIES
 from derivations.checking.structure import ONE, TWO, ZERO, is_equation, key_of, letter_of, whole_number
 from derivations.formula.tree import Formula, Head, call, constant, multiply, negate, power
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
+from derivations.checking.premises.arrays import SQUARE_PROPERTIES, scalar_letters
 from derivations.checking.premises.conventions import SIZE_LETTERS, scalar_names
 from derivations.checking.premises.notation import is_bold, is_capital
 from derivations.checking.structure import (
@@ -20,29 +21,6 @@ from derivations.formula.tree import Formula, Head, constant, number
 Size = Formula | int  # an int is a size that is not known yet
 Shape = tuple[Size, Size]
 
-SQUARE_PROPERTIES = ("symmetric", "positive definite", "orthogonal", "diagonal", "invertible", "idempotent")
-_ARRAY_FUNCTIONS = (
-    *("transpose", "adjoint", "trace", "det", "diag", "norm"),
-    *("inner", "cross", "hadamard", "kronecker_product"),
-)
-
-
-def has_arrays(formulas: Sequence[Formula]) -> bool:
-    def is_sign(node: Formula) -> bool:
-        if node.head is Head.SYMBOL:
-            return "\\" in node.name and is_bold(node.name)
-        if node.head is Head.PROPERTY:
-            return node.name in ("matrix", "vector", *SQUARE_PROPERTIES)
-        if node.head is Head.NUMBER_SET:
-            return bool(node.args)
-        if node.head is Head.INDEXED:
-            return node.args[0].head in (Head.MULTIPLY, Head.ADD, Head.POWER)
-        if node.head is Head.CONSTANT:
-            return node.name == "identity"
-        return node.head in (Head.MATRIX, Head.TUPLE) or is_call(node, *_ARRAY_FUNCTIONS)
-
-    return any(map(is_sign, nodes(formulas)))
-
 
 class Shapes:
     """Infers by unification. Sizes that nothing fixes are all equal, which is the reading least likely to accuse."""
@@ -55,7 +33,7 @@ class Shapes:
         self._fresh = count()
         self._sums: dict[int, Size] = {}
         self._ranges: dict[str, Size] = {}
-        self._scalars = _scalar_letters(formulas)
+        self._scalars = scalar_letters(formulas)
         self._bare = scalar_names(formulas)
         every = list(nodes(formulas))
         self._has_matrices = any(is_call(n, "transpose", "adjoint", "trace", "det") for n in every)
@@ -285,22 +263,3 @@ class Shapes:
         if name == "kronecker_product":
             return self._new(is_matrix=True)
         return shape if name in ("cross", "hadamard", "conjugate", "exp") else results.get(name)
-
-
-def _scalar_letters(formulas: Sequence[Formula]) -> set[str]:
-    """Letters that stand alone where only a number can."""
-    found = {"N"}
-    for node in nodes(formulas):
-        places: Sequence[Formula] = ()
-        if node.head in (Head.DIVIDE, Head.POWER, Head.INDEXED, Head.INTEGRAL, *ITERATED):
-            places = node.args[1:]
-        elif (
-            node.head is Head.NUMBER_SET
-            or (node.head is Head.RELATION and node.name[0] in "<>")
-            or (node.head is Head.CALL and node.name not in (*_ARRAY_FUNCTIONS, "abs", "conjugate"))
-        ):
-            places = node.args
-        if node.head is Head.POWER and not is_capital(node.args[0].name):
-            places = node.args
-        found.update(place.name for place in places if place.head is Head.SYMBOL)
-    return found

@@ -9,9 +9,9 @@ from contextlib import suppress
 from derivations.checking.evaluation.failures import NoValue
 from derivations.checking.premises.model import Model
 from derivations.checking.proving import closed_forms
+from derivations.checking.proving.failures import Budget, Crowded, OutOfReach, Overworked, require
 from derivations.checking.proving.goals import Goal
 from derivations.checking.proving.letters import Letters
-from derivations.checking.proving.ring import Budget, Crowded, OutOfReach, Overworked, require
 from derivations.checking.proving.tactics import Argument, Search
 from derivations.checking.proving.wording import written
 from derivations.claim import Claim

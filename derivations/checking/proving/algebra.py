@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from derivations.checking.proving.failures import Budget, require
 from derivations.checking.proving.letters import Letters
-from derivations.checking.proving.ring import Atom, Bound, Budget, Value, require
+from derivations.checking.proving.ring import Atom, Bound, Value
 from derivations.checking.proving.signs import RELATION_SIGNS, ZERO, Domain
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head

@@ -6,7 +6,8 @@ from contextlib import suppress
 from derivations.checking.proving import powers, special
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.calculus import slope
-from derivations.checking.proving.ring import Atom, OutOfReach, Value, horner, require
+from derivations.checking.proving.failures import OutOfReach, require
+from derivations.checking.proving.ring import Atom, Value, horner
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 from derivations.limits import off_the_clock

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derivations.checking.proving.algebra import Algebra
+from derivations.checking.proving.failures import require
 from derivations.checking.proving.goals import Goal
 from derivations.checking.proving.matrices import matrices_of
-from derivations.checking.proving.ring import require
 from derivations.checking.proving.shapes import FITTING, Components, shape_of
 from derivations.checking.structure import ONE, is_equation, whole_number
 from derivations.formula import tree

@@ -9,7 +9,8 @@ from math import ceil, factorial
 
 from derivations.checking.proving import powers, special
 from derivations.checking.proving.algebra import Algebra
-from derivations.checking.proving.ring import Bound, Value, require
+from derivations.checking.proving.failures import require
+from derivations.checking.proving.ring import Bound, Value
 from derivations.checking.proving.signs import NEGATIVE, POSITIVE, side_of
 from derivations.formula import tree
 

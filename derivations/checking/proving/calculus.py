@@ -7,7 +7,8 @@ from fractions import Fraction
 from derivations.checking.evaluation.differentiation import Differentiator
 from derivations.checking.evaluation.failures import NoValue
 from derivations.checking.proving.algebra import Algebra
-from derivations.checking.proving.ring import Bound, OutOfReach, Value, require
+from derivations.checking.proving.failures import OutOfReach, require
+from derivations.checking.proving.ring import Bound, Value
 from derivations.checking.structure import EXPECTATIONS, ITERATED, is_infinite, rewrite
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head

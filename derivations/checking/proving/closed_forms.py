@@ -5,8 +5,8 @@ from dataclasses import replace
 from derivations import checking
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.calculus import Range, across, is_smooth
+from derivations.checking.proving.failures import OutOfReach, require
 from derivations.checking.proving.goals import Goal
-from derivations.checking.proving.ring import OutOfReach, require
 from derivations.checking.proving.tactics import Argument, Search
 from derivations.checking.structure import ITERATED, is_equation, is_infinite, rewrite
 from derivations.claim import Claim
@@ -16,6 +16,7 @@ from derivations.limits import off_the_clock
 
 _OPERATORS = (Head.INTEGRAL, Head.LIMIT, *ITERATED)
 _POINTS, _FEWEST_POINTS = 4, 3
+_WORK = 150_000  # enough for an oscillating tail such as Fresnel's
 
 
 def by_closed_forms(goal: Goal) -> Argument:
@@ -88,7 +89,7 @@ def _confirmed(goal: Goal, node: Formula) -> Formula:
     if found is None or any(part.name in ("i", "infinity") and not goal.letters.complex for part in found.walk()):
         raise OutOfReach
     require(not node.symbols or is_smooth(algebra, found, None))
-    survey = checking.survey(Claim(tree.relation(node, "=", found), goal.facts), _POINTS)
+    survey = checking.survey(Claim(tree.relation(node, "=", found), goal.facts), _POINTS, _WORK)
     enough = len(survey.trials) >= (_FEWEST_POINTS if node.symbols else 1)
     require(enough and survey.obstacle is None and all(trial.holds for trial in survey.trials))
     return found

@@ -8,10 +8,11 @@ from functools import cached_property, partial
 from derivations.checking.premises.conventions import scalar_names
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.calculus import DIVISORS
+from derivations.checking.proving.failures import Budget, OutOfReach
 from derivations.checking.proving.letters import Letters
 from derivations.checking.proving.matrices import matrices_of
 from derivations.checking.proving.normal_form import value_of
-from derivations.checking.proving.ring import Atom, Budget, OutOfReach, Value
+from derivations.checking.proving.ring import Atom, Value
 from derivations.checking.proving.shapes import shape_of
 from derivations.checking.proving.signs import NONNEGATIVE, NONPOSITIVE, RELATION_SIGNS, EmptyDomain
 from derivations.checking.structure import (

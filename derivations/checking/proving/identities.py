@@ -8,9 +8,11 @@ from flint import arb
 from derivations.checking.proving import limits, powers
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.calculus import Range, across, is_smooth, range_of, slope
+from derivations.checking.proving.enclosure import enclose
+from derivations.checking.proving.failures import OutOfReach, require
 from derivations.checking.proving.goals import Goal, assume
-from derivations.checking.proving.ring import OutOfReach, Value, by_power, require
-from derivations.checking.proving.signs import ZERO, enclose
+from derivations.checking.proving.ring import Value, by_power
+from derivations.checking.proving.signs import ZERO
 from derivations.checking.proving.waves import cos_sin
 from derivations.checking.structure import INFINITY, ITERATED, is_infinite
 from derivations.formula import tree

@@ -8,9 +8,10 @@ from itertools import combinations_with_replacement, pairwise
 from derivations.checking.proving import limits, powers, probability, sums
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.calculus import Range, across, is_smooth, range_of, slope
+from derivations.checking.proving.failures import OutOfReach, require
 from derivations.checking.proving.goals import Goal
 from derivations.checking.proving.identities import counters, from_least, is_zero, real_variables
-from derivations.checking.proving.ring import Atom, OutOfReach, Value, require
+from derivations.checking.proving.ring import Atom, Value
 from derivations.checking.proving.signs import NONNEGATIVE, side_of
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head

@@ -7,9 +7,10 @@ from derivations.checking.proving import powers
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.antiderivatives import antiderivative
 from derivations.checking.proving.calculus import Range, across, is_continuous, is_regular_at, is_smooth, slope
+from derivations.checking.proving.failures import OutOfReach, require
 from derivations.checking.proving.kernels import finite_part, integrate, kernels
 from derivations.checking.proving.limits import approach, finite
-from derivations.checking.proving.ring import OutOfReach, Value, require
+from derivations.checking.proving.ring import Value
 from derivations.checking.proving.signs import side_of
 from derivations.checking.structure import INFINITY, MINUS_INFINITY, ONE, TWO, is_infinite
 from derivations.formula import tree

@@ -7,7 +7,8 @@ from math import factorial, perm
 from derivations.checking.proving import powers, special
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.calculus import Range, differentiate
-from derivations.checking.proving.ring import Atom, Value, horner, require
+from derivations.checking.proving.failures import require
+from derivations.checking.proving.ring import Atom, Value, horner
 from derivations.checking.proving.signs import NEGATIVE
 from derivations.formula import tree
 from derivations.formula.tree import Formula, add, call, divide, multiply, negate, power, subtract

@@ -9,7 +9,8 @@ from derivations.checking.proving import powers
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.asymptotics import EXACT, NOUGHT, Expansions, Series
 from derivations.checking.proving.calculus import Range, differentiate, is_continuous, is_regular_at, worked_out
-from derivations.checking.proving.ring import Atom, Bound, OutOfReach, Value, require
+from derivations.checking.proving.failures import OutOfReach, require
+from derivations.checking.proving.ring import Atom, Bound, Value
 from derivations.checking.proving.waves import cos_sin
 from derivations.checking.structure import INFINITY, ITERATED, MINUS_INFINITY, ONE, ZERO, is_infinite, rewrite
 from derivations.formula import tree

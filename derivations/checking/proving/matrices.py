@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from derivations.checking.proving import powers
 from derivations.checking.proving.algebra import Algebra
-from derivations.checking.proving.ring import Bound, Value, require
+from derivations.checking.proving.failures import require
+from derivations.checking.proving.ring import Bound, Value
 from derivations.checking.proving.shapes import FITTING, Shape, is_dot_product, product_shape, shape_of
 from derivations.checking.structure import ONE, TWO, is_call, key_of
 from derivations.formula import tree

@@ -9,9 +9,10 @@ from derivations.checking.evaluation.differentiation import OFF_THE_BORDERS, ord
 from derivations.checking.evaluation.failures import NoValue
 from derivations.checking.proving import calculus, limits, probability, regions, series, special, sums
 from derivations.checking.proving.algebra import Algebra
+from derivations.checking.proving.failures import OutOfReach, require
 from derivations.checking.proving.matrices import matrices_of
 from derivations.checking.proving.powers import absolute, exp, log, power, square_root
-from derivations.checking.proving.ring import OutOfReach, Value, require
+from derivations.checking.proving.ring import Value
 from derivations.checking.proving.shapes import shape_of
 from derivations.checking.proving.waves import cos_sin
 from derivations.checking.structure import ONE, is_call, letter_of

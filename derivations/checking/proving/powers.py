@@ -7,7 +7,8 @@ from math import floor, lcm
 from flint import fmpz
 
 from derivations.checking.proving.algebra import Algebra
-from derivations.checking.proving.ring import Atom, Bound, OutOfReach, Value, require
+from derivations.checking.proving.failures import OutOfReach, require
+from derivations.checking.proving.ring import Atom, Bound, Value
 from derivations.checking.proving.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, side_of
 from derivations.checking.proving.waves import commensurate, cos_sin, half_angle_square, in_sines
 from derivations.formula import tree

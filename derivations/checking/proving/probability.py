@@ -7,7 +7,8 @@ from itertools import combinations
 from derivations.checking.evaluation.conditions import is_condition
 from derivations.checking.proving import special, sums
 from derivations.checking.proving.algebra import Algebra
-from derivations.checking.proving.ring import Bound, OutOfReach, Value, require
+from derivations.checking.proving.failures import OutOfReach, require
+from derivations.checking.proving.ring import Bound, Value
 from derivations.checking.proving.signs import side_of
 from derivations.checking.structure import ALWAYS, EXPECTATIONS, ONE, ZERO, letter_of, rewrite
 from derivations.formula import tree

@@ -2,8 +2,9 @@
 
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.calculus import Range, across
+from derivations.checking.proving.failures import OutOfReach, require
 from derivations.checking.proving.integrals import oriented, secant_squared
-from derivations.checking.proving.ring import OutOfReach, Value, require
+from derivations.checking.proving.ring import Value
 from derivations.checking.structure import ALWAYS, INFINITY, MINUS_INFINITY, ZERO, is_infinite
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head, add, call, divide, multiply

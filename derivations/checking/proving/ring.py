@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from derivations.checking.proving.failures import Budget, Crowded, require
 from derivations.formula import tree
 from derivations.formula.tree import Formula
 
@@ -18,35 +19,6 @@ Polynomial: TypeAlias = Any  # flint's fmpq_mpoly
 Operand: TypeAlias = "Value | int | Fraction"
 
 TERMS, DEGREE, BITS = 3000, 400, 200_000
-
-
-class OutOfReach(Exception):
-    """This line of argument does not apply, or has grown too large. It says nothing about the claim."""
-
-
-class Crowded(Exception):
-    """A ring has run out of room for atoms. Every operation costs more in a wider one, so narrow ones come first."""
-
-
-class Overworked(Exception):
-    """The claim has had its share of work."""
-
-
-@dataclass
-class Budget:
-    """Counts operations and not time, so that a verdict does not depend on the machine."""
-
-    left: int
-
-    def spend(self, amount: int) -> None:
-        self.left -= amount
-        if self.left < 0:
-            raise Overworked
-
-
-def require(condition: object) -> None:
-    if not condition:
-        raise OutOfReach
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from math import factorial
 from derivations.checking.proving import powers, special
 from derivations.checking.proving.algebra import Algebra
 from derivations.checking.proving.calculus import slope
+from derivations.checking.proving.failures import OutOfReach, require
 from derivations.checking.proving.kernels import kernels
-from derivations.checking.proving.ring import Bound, OutOfReach, Value, require
+from derivations.checking.proving.ring import Bound, Value
 from derivations.checking.proving.signs import side_of
 from derivations.checking.structure import INFINITY, MINUS_INFINITY, ONE, ZERO
 from derivations.formula import tree

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 
+from derivations.checking.proving.failures import OutOfReach, require
 from derivations.checking.proving.letters import Letters
-from derivations.checking.proving.ring import OutOfReach, require
 from derivations.checking.structure import ONE, TWO, ZERO, is_call, key_of, whole_number
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head, add, call, divide, multiply, negate, number, subtract

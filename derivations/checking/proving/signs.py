@@ -7,21 +7,20 @@ coefficients, which have one atom fewer, are examined in the same way.
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
-from math import comb, floor, prod
+from math import comb, floor
 from typing import Any
 
-from flint import arb, ctx, fmpq_poly
+from flint import fmpq_poly
 
-from derivations.checking.proving.ring import Atom, Bound, Budget, OutOfReach, Ring, Value, fraction, horner
+from derivations.checking.proving.enclosure import enclose
+from derivations.checking.proving.failures import Budget, OutOfReach
+from derivations.checking.proving.ring import Atom, Bound, Ring, Value, fraction, horner
 
 Signs = frozenset[int]
 POSITIVE, NEGATIVE, ZERO = Signs({1}), Signs({-1}), Signs({0})
 NONNEGATIVE, NONPOSITIVE, NONZERO = POSITIVE | ZERO, NEGATIVE | ZERO, POSITIVE | NEGATIVE
 ANY = NONZERO | ZERO
 RELATION_SIGNS = {"=": ZERO, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
-
-
-_ARB_FUNCTIONS = ("exp", "log", "cos", "sin", "atan", "asin", "erf", "rgamma", "digamma", "zeta")
 
 
 class EmptyDomain(OutOfReach):
@@ -280,33 +279,3 @@ def _by_roots(coefficients: Sequence[Value], bounds: Sequence[Bound]) -> Signs:
 
 def _exact(point: Any) -> Fraction:
     return fraction(point.fmpq())
-
-
-def enclose(value: Value, bits: int) -> Any:
-    """An Arb ball round a real constant, or NaN."""
-    with ctx.workprec(bits):
-        return _ball(value)
-
-
-def _ball(value: Value) -> Any:
-    balls = {atom: _ball_of_atom(atom) for atom in value.atoms}
-    above, below = (
-        sum(
-            prod((balls[atom] ** k for atom, k in powers), start=arb(c.numerator)) / c.denominator
-            for c, powers in terms
-        )
-        for terms in (value.above.monomials(), value.below.monomials())
-    )
-    return arb(above) / below
-
-
-def _ball_of_atom(atom: Atom) -> Any:
-    if atom.kind == "pi":
-        return arb.pi()
-    if atom.kind == "root":
-        return _ball(atom.args[0]).root(atom.args[1].whole)
-    if atom.kind == "abs":
-        return abs(_ball(atom.args[0]))
-    if atom.kind == "cosine of a fraction of pi":
-        return _ball(atom.args[0]).cos_pi()
-    return getattr(_ball(atom.args[0]), atom.kind)() if atom.kind in _ARB_FUNCTIONS else arb.nan()

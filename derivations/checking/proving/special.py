@@ -7,9 +7,11 @@ from math import factorial, floor, prod
 from flint import arb, fmpq
 
 from derivations.checking.proving.algebra import Algebra
+from derivations.checking.proving.enclosure import enclose
+from derivations.checking.proving.failures import require
 from derivations.checking.proving.powers import HALF, absolute, beside, log, power, square_root
-from derivations.checking.proving.ring import Atom, Bound, Value, fraction, require
-from derivations.checking.proving.signs import NEGATIVE, POSITIVE, ZERO, enclose, side_of
+from derivations.checking.proving.ring import Atom, Bound, Value, fraction
+from derivations.checking.proving.signs import NEGATIVE, POSITIVE, ZERO, side_of
 from derivations.checking.proving.waves import cos_sin, half_turn
 from derivations.formula import tree
 

@@ -8,7 +8,8 @@ from math import factorial
 
 from derivations.checking.proving import powers, special
 from derivations.checking.proving.algebra import Algebra
-from derivations.checking.proving.ring import Atom, Bound, OutOfReach, Value, horner, require
+from derivations.checking.proving.failures import OutOfReach, require
+from derivations.checking.proving.ring import Atom, Bound, Value, horner
 from derivations.checking.proving.series import geometric_primitive, hypergeometric, run_of_terms
 from derivations.checking.proving.signs import side_of
 from derivations.checking.structure import INFINITY, is_infinite

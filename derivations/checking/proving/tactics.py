@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from derivations.checking.proving import arrays, identities, inequalities
 from derivations.checking.proving.algebra import Algebra, Step
 from derivations.checking.proving.calculus import range_of
+from derivations.checking.proving.failures import OutOfReach, require
 from derivations.checking.proving.goals import Goal
-from derivations.checking.proving.ring import OutOfReach, require
 from derivations.checking.proving.signs import EmptyDomain
 from derivations.checking.structure import ZERO
 from derivations.formula import tree

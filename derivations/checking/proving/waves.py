@@ -6,7 +6,8 @@ from math import lcm
 from flint import fmpz_poly
 
 from derivations.checking.proving.algebra import Algebra
-from derivations.checking.proving.ring import Atom, Bound, Value, horner, require
+from derivations.checking.proving.failures import require
+from derivations.checking.proving.ring import Atom, Bound, Value, horner
 from derivations.checking.proving.signs import side_of
 from derivations.formula import tree
 

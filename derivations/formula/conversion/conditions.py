@@ -8,9 +8,9 @@ import sympy
 from derivations.errors import DerivationsError
 from derivations.formula.conversion.nodes import as_sympy
 from derivations.formula.conversion.reading import from_sympy
+from derivations.formula.notation import SIGN_WORDS
 from derivations.formula.tree import Formula, Head, call, number, relation
 
-_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 # SymPy's class, then our name and our parameters in terms of SymPy's.
 _LAWS: dict[str, tuple[str, Callable[..., tuple[Any, ...]]]] = {
     "NormalDistribution": ("normal", lambda mean, deviation: (mean, deviation**2)),
@@ -65,7 +65,7 @@ def _conditions(letter: Any) -> Iterator[Formula]:
         yield _member(subject, "C")
     if letter.is_even or letter.is_odd:
         yield relation(call("mod", subject, number(2)), "=", number(int(bool(letter.is_odd))))
-    if sign := next((name for fact, name in _SIGNS.items() if getattr(letter, f"is_{fact}")), None):
+    if sign := next((name for fact, name in SIGN_WORDS.items() if getattr(letter, f"is_{fact}")), None):
         yield relation(subject, sign, number(0))
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from derivations.reading.stream import Stream, named, spell
-from derivations.reading.tokens import Token
+from derivations.reading.tokens import Token, tokenize
 
 Body = tuple[str | int, ...]  # tokens, and the places of arguments, counted from 0
 
@@ -53,13 +53,8 @@ _RESTYLED = named(
 )
 _DELIMITERS = named(r"\( \) \[ \]")  # which some authors give up, to have short names for \left( and its kin
 _SIZE = re.compile(r"\\(?:left|right|[bB]ig)")
-_TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|\s+|.", re.DOTALL)
+_TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|\s+|.", re.DOTALL)  # as in a package, @ is a letter
 _DIGITS = frozenset("123456789")
-
-
-def tokenize_definition(text: str, offset: int = 0) -> list[Token]:
-    """As in a package, @ is a letter."""
-    return [Token(" " if m[0].isspace() else m[0], offset + m.start(), offset + m.end()) for m in _TOKEN.finditer(text)]
 
 
 def _texts(tokens: Iterable[Token]) -> tuple[str, ...]:
@@ -203,7 +198,7 @@ DEFINERS = {
 
 def define(text: str, macros: Macros) -> int:
     """Carry out the definition with which `text` begins, and return its length."""
-    stream = Stream(tokenize_definition(text))
+    stream = Stream(tokenize(text, pattern=_TOKEN))
     if definer := DEFINERS.get(stream.name()):
         definer(stream, macros)
     return stream.end
@@ -211,7 +206,7 @@ def define(text: str, macros: Macros) -> int:
 
 def define_all(text: str, macros: Macros) -> None:
     """Carry out every definition in `text`, and pass over the rest."""
-    stream = Stream(tokenize_definition(text))
+    stream = Stream(tokenize(text, pattern=_TOKEN))
     while stream.rest:
         if definer := DEFINERS.get(stream.pop().text):
             definer(stream, macros)

@@ -16,7 +16,6 @@ _OTHERWISE = re.compile(r"otherwise|else(where)?|o\.?w\.?|それ以外|その他
 _FILLERS = re.compile(r"\b(is|are|be|an?|and|both|all|mutually|numbers?|variables?|functions?)\b|[,.]")
 _SYNONYMS = {"matrices": "matrix", "vectors": "vector", "nonsingular": "invertible", "integers": "integer"}
 _SET_WORDS = {"integer": "Z", "natural": "N", "rational": "Q", "real": "R", "complex": "C"}
-_SIGN_WORDS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 _SIGN_MARKS = {"+": ">", "++": ">", ">0": ">", r"\ge 0": ">=", "-": "<", "<0": "<", r"\le 0": "<=", "*": "!="}
 
 
@@ -222,7 +221,7 @@ def _properties(syntax: Syntax, may_lack_subject: bool = False) -> tuple[Syntax 
     text = " ".join(item.text for item in items[start:]).lower().replace("non-", "non").replace("-", " ")
     text = probability.INDEPENDENT.sub(" independent ", text)
     words = [_SYNONYMS.get(word, word) for word in re.findall(r"positive definite|\S+", _FILLERS.sub(" ", text))]
-    is_known = all(word in PROPERTIES or word in _SET_WORDS or word in _SIGN_WORDS for word in words)
+    is_known = all(word in PROPERTIES or word in _SET_WORDS or word in notation.SIGN_WORDS for word in words)
     if not is_known or not (start or may_lack_subject):
         return None, []
     return (run_of(items[:start]) if start else None), words
@@ -234,6 +233,6 @@ def _described(subjects: Sequence[Formula], word: str, span: Span | None) -> lis
             Formula(Head.MEMBER, (part, Formula(Head.NUMBER_SET, name=_SET_WORDS[word])), span=span)
             for part in subjects
         ]
-    if word in _SIGN_WORDS:
-        return [placed(relation(part, _SIGN_WORDS[word], number(0)), span) for part in subjects]
+    if word in notation.SIGN_WORDS:
+        return [placed(relation(part, notation.SIGN_WORDS[word], number(0)), span) for part in subjects]
     return [Formula(Head.PROPERTY, tuple(subjects), word, span)]

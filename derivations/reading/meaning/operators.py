@@ -22,7 +22,9 @@ def applied(reader: Reader, item: Syntax, run: Run) -> Formula | None:
     if group.text not in ("()", "[]") or item.subscript or run.peek() is None:
         return None
     terms = content.parts if content.kind is Kind.SUM else (content,)
-    if any(derivatives.is_operator(last := _factors(term)[-1]) and last.core.text != r"\nabla" for term in terms):
+    if any(
+        derivatives.is_operator(last := term.unsigned_factors[-1]) and last.core.text != r"\nabla" for term in terms
+    ):
         return _differentiated(reader, item, terms, run)
     return _pointwise(reader, item, run)
 
@@ -33,10 +35,6 @@ def _defined(reader: Reader, item: Syntax) -> Formula:
     arguments = reader.values([*item.core.parts[0].split(Level.COMMA), item.subscript])
     formula = Formula(Head.APPLY, (function, *arguments), span=None if item.superscript else item.span)
     return scripts.raised(reader, formula, item.superscript, item.span) if item.superscript else formula
-
-
-def _factors(term: Syntax) -> tuple[Syntax, ...]:
-    return (term.parts[0] if term.kind is Kind.SIGNED else term).factors
 
 
 def _differentiated(reader: Reader, item: Syntax, terms: tuple[Syntax, ...], run: Run) -> Formula | None:
@@ -53,7 +51,7 @@ def _differentiated(reader: Reader, item: Syntax, terms: tuple[Syntax, ...], run
     operand = run_of(run.take_many(len(run.rest)))
     for _ in range(int(power)):
         enclosed = Syntax(Kind.GROUP, "[]", (operand,), -1, -1, Gap.SPACE)
-        acting = [run_of([*_factors(term), enclosed])._replace(start=-1) for term in terms]
+        acting = [run_of([*term.unsigned_factors, enclosed])._replace(start=-1) for term in terms]
         signed = [
             term._replace(parts=(new,), start=-1) if term.kind is Kind.SIGNED else new
             for term, new in zip(terms, acting, strict=True)

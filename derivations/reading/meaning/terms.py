@@ -32,10 +32,6 @@ def added(reader: Reader, syntax: Syntax) -> Formula:
     return placed(parts[0], syntax.span) if len(parts) == 1 else Formula(Head.ADD, tuple(parts), span=syntax.span)
 
 
-def _factors(term: Syntax) -> tuple[Syntax, ...]:
-    return (term.parts[0] if term.kind is Kind.SIGNED else term).factors
-
-
 def _with_factors(term: Syntax, factors: Sequence[Syntax]) -> Syntax:
     run = run_of(factors)
     return term._replace(parts=(run,), end=run.end) if term.kind is Kind.SIGNED else run
@@ -47,7 +43,7 @@ def _grouped(terms: Sequence[Syntax]) -> Syntax:
 
 def _reach(reader: Reader, terms: list[Syntax], place: int) -> None:
     """Put brackets round the terms that an operator in this one takes in."""
-    factors = _factors(terms[place])
+    factors = terms[place].unsigned_factors
     operators = [
         k for k, item in enumerate(factors) if item.core.kind is Kind.OPERATOR or derivatives.is_operator(item)
     ]
@@ -56,8 +52,8 @@ def _reach(reader: Reader, terms: list[Syntax], place: int) -> None:
     cut = operators[-1] + 1
     later = terms[place + 1 : place + 40]
     if integrals.balance(factors) > 0:
-        count = next((k + 1 for k, term in enumerate(later) if integrals.balance(_factors(term))), 0)
-        last = _factors(later[count - 1])
+        count = next((k + 1 for k, term in enumerate(later) if integrals.balance(term.unsigned_factors)), 0)
+        last = later[count - 1].unsigned_factors
         end = next((k for k in range(1, len(last)) if integrals.is_differential(last, k)), 0)
         if count and end and not any(map(integrals.signs_in, last)):
             cut = max(k for k, item in enumerate(factors) if integrals.signs_in(item)) + 1
@@ -76,7 +72,7 @@ def _terms_taken(reader: Reader, operator: Syntax, body: Sequence[Syntax], later
         return 0
     count = 0
     for term in later:
-        factors = _factors(term)
+        factors = term.unsigned_factors
         if any(item.core.kind is Kind.OPERATOR or derivatives.is_leibniz(item) for item in factors):
             break
         count += 1
@@ -97,8 +93,8 @@ def _mentions_freely(term: Syntax, letters: set[str]) -> bool:
 
 def _reach_back(reader: Reader, terms: list[Syntax]) -> None:
     r"""In x^2 + x \Big|_0^1 the bar may evaluate both terms."""
-    place = next((k for k, term in enumerate(terms) if _factors(term)[-1].core.is_a(Kind.SIGN, "|")), 0)
-    if not place or len(factors := _factors(terms[place])) < 2:
+    place = next((k for k, term in enumerate(terms) if term.unsigned_factors[-1].core.is_a(Kind.SIGN, "|")), 0)
+    if not place or len(factors := terms[place].unsigned_factors) < 2:
         return
     if any(
         node.kind is Kind.OPERATOR or (node.subscript and node.core.kind is Kind.GROUP)

@@ -87,6 +87,10 @@ class Syntax(NamedTuple):
     def factors(self) -> tuple[Syntax, ...]:
         return self.parts if self.kind is Kind.RUN else (self,)
 
+    @property
+    def unsigned_factors(self) -> tuple[Syntax, ...]:
+        return (self.parts[0] if self.kind is Kind.SIGNED else self).factors
+
     def is_a(self, kind: Kind, *texts: str) -> bool:
         return self.kind is kind and self.text in texts
 
