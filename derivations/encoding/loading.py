@@ -23,6 +23,8 @@ def load(source: Path | str) -> Article:
     """The article in a file, or in the module of that name. A file's bare derivations are gathered into one."""
     if isinstance(source, str):
         return _article(vars(import_module(source)), source)
+    if source.suffix.lower() in (".md", ".tex", ".ipynb", ".txt", ".qmd"):
+        raise DerivationsError(f"{source}: a report is made from Python files; for notes, use `derivations audit`")
     try:
         return _load_file(source, source.resolve(), source.read_bytes())
     except OSError as error:

@@ -103,3 +103,12 @@ def test_an_interrupt_ends_the_run_and_its_workers():
         os.kill(process.pid, signal.SIGINT)
         assert (process.stderr.read().strip(), process.wait()) == ("Interrupted.", 130)
     assert not any(worker.is_running() for worker in workers)
+
+
+def test_the_suffix_of_the_output_gives_the_format_unless_one_is_named():
+    audit("right.md", "--output", "a.html")
+    audit("right.md", "--output", "b.html", "--format", "json")
+    audit("right.md", "--output", "c.log")
+    assert "<html" in Path("a.html").read_text(encoding="utf-8")
+    assert json.loads(Path("b.html").read_text())["steps"]
+    assert Path("c.log").read_text().startswith("2 steps")

@@ -166,3 +166,14 @@ def test_a_customary_meaning_excuses_only_what_it_makes_true():
     excused = derivations.check(r"\sigma(-x) = 1 - \sigma(x)")
     assert (excused.verdict, r"\frac{1}{1 + e^{-x}}" in excused.reason) == ("undecided", True)
     assert derivations.check(r"\sigma(-x) = 1 + \sigma(x)").verdict == "refuted"
+
+
+def test_a_file_in_place_of_a_claim_is_pointed_to_the_audit():
+    done = run("notes/week 1.md")
+    assert done.returncode == 2
+    assert "derivations audit" in done.stderr
+
+
+def test_the_package_runs_as_a_module():
+    command = [sys.executable, "-m", "derivations", "check", "x + x = 2x"]
+    assert subprocess.run(command, capture_output=True, text=True, timeout=120).stdout.startswith("proved")

@@ -217,3 +217,10 @@ def test_notes_that_do_not(change, status, message):
     result = about_notes(**change)
     assert result.exit_code == status
     assert message in result.output
+
+
+def test_notes_in_place_of_a_derivation_are_pointed_to_the_audit():
+    Path("notes.md").write_text("# Notes\n\nSo $x + x = 2x$.\n")
+    result = report("notes.md")
+    assert result.exit_code == 2
+    assert "derivations audit" in result.output
