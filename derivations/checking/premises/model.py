@@ -259,6 +259,8 @@ class Model:
         subject = max(general, key=key_of, default=None)
         if subject is None or key_of(subject) in self.recurrences:
             return False
+        if letter_of(subject) in scalar_names([fact]).intersection(self.shapes):
+            return False  # the whole vector has no value while its entries are being drawn
         if any(key_of(term) >= key_of(subject) and term != subject for term in terms):
             return False
         self.term_conditions.setdefault(key_of(subject), []).append((subject, fact))
