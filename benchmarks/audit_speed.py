@@ -12,7 +12,7 @@ from pathlib import Path
 
 from timing import DERIVATIONS, run
 
-SAMPLE = 400
+SAMPLE = 1500  # math-verify spends most of its time on a few steps, so a small sample misleads
 
 
 def main() -> None:

@@ -42,6 +42,8 @@ def attempts(question: Question) -> Iterator[Attempt]:
         solved = (e for e in question.antecedents if e.symbols == question.statement.symbols)
         yield from (Attempt(question, (equation,)) for equation in solved if Sign.IN_PASSING not in question.signs)
         return
+    if _names_in_passing(question):
+        return
     plain = not is_definition(question) and _may_be_identity(question)
     if plain:
         yield from _reduced(Attempt(question))
@@ -92,6 +94,12 @@ def _gives_a_value(question: Question) -> bool:
         and size(right) <= 4
         and not question.has_neighbours
     )
+
+
+def _names_in_passing(question: Question) -> bool:
+    """Amid words, y = … introduces y far more often than it states a result again."""
+    is_letter = question.statement.args[0].head in (Head.SYMBOL, Head.INDEXED)
+    return is_letter and Sign.IN_PASSING in question.signs and not question.has_neighbours and is_definition(question)
 
 
 def _apart(question: Question) -> int:

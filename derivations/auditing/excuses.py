@@ -21,7 +21,7 @@ def unspoken_condition(claim: Claim, exhaustive: bool) -> str | None:
 
     The search is `exhaustive` before a finding. Otherwise it only serves a hint, and tries the commonest.
     """
-    found = survey(claim, _POINTS if exhaustive else _POINTS // 2)
+    found = survey(claim, _POINTS if exhaustive else _POINTS // 3)
     held = any(trial.holds for trial in found.trials)
     variables = sorted({name for trial in found.trials for name in trial.signs} & claim.statement.symbols)
     worth_trying = held + exhaustive + has_branches(claim.statement) >= 2

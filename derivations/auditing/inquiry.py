@@ -7,7 +7,7 @@ from operator import itemgetter
 from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
 from derivations.auditing.excuses import PARITY, rests_on_one_point, unspoken_condition, vanishing_side
 from derivations.auditing.mending import search_for_repair
-from derivations.auditing.names import is_array_condition, is_costly
+from derivations.auditing.names import is_array_condition, is_costly, size
 from derivations.auditing.numbers import numerical_excuse
 from derivations.auditing.outcome import ACCUSE, ASK, Outcome, Sign, weight_of
 from derivations.auditing.question import Question
@@ -22,6 +22,7 @@ from derivations.formula.tree import Formula, Head
 from derivations.verdict import Judgement, Reading, Verdict
 
 _COSTLY_TRIES = 2
+_PROVED_UP_TO = 24  # nodes
 _EXAMINED = 2  # failed attempts of one step in which to look for a repair
 _REDUCTIONS = {"termwise": ", term by term", "abstract": ", with shared terms taken as symbols"}
 _DEFINITION = Judgement(Verdict.STATED, "a definition, or a result that its two sides do not settle")
@@ -113,10 +114,14 @@ class Inquiry:
         return any(is_array_condition(fact) for failure in self._failures for fact in failure.claim.assuming)
 
     def _effort_for(self, attempt: Attempt, claim: Claim) -> Effort:
-        """An integral over a region is beyond the quick allowance, but rare enough to be given the full one."""
-        regions = (node.args[1] for node in claim.statement.walk() if node.head is Head.REGION_INTEGRAL)
-        is_explicit = any(region.has(Head.RELATION) for region in regions) and not claim.statement.has(Head.APPLY)
-        return Effort.FULL if is_explicit and not mismatch(attempt, claim) else self.effort
+        """An author wants the wrong steps soon, so only short steps are given a proof."""
+        statement = claim.statement
+        # An integral over a region is beyond the quick allowance, but rare enough to be given the full one.
+        regions = statement.walk() if statement.has(Head.REGION_INTEGRAL) and not statement.has(Head.APPLY) else ()
+        is_explicit = any(node.head is Head.REGION_INTEGRAL and node.args[1].has(Head.RELATION) for node in regions)
+        if self.effort is Effort.FULL or (is_explicit and not mismatch(attempt, claim)):
+            return Effort.FULL
+        return self.effort if size(statement) <= _PROVED_UP_TO and not is_costly(statement) else Effort.NUMERIC
 
     def _worth_examining(self) -> Iterator[_Failure]:
         """The failures in which the sides are most alike, and the premises most surely in the author's mind."""

@@ -22,7 +22,8 @@ def search_for_repair(attempt: Attempt, claim: Claim, signs: frozenset[Sign], to
     )
     if Sign.WEAK_EDIT in signs_of_repair(attempt, Sign.SLIP) and by_slip < ASK[Sign.WEAK_EDIT]:
         return None
-    if signs >= {Sign.IN_PASSING, Sign.OTHER_SYMBOLS} and Sign.LATER_LINK not in signs:
+    is_far_fetched = Sign.OTHER_SYMBOLS in signs and signs & {Sign.IN_PASSING, Sign.LOOSE_PREMISE, Sign.RESTATED}
+    if is_far_fetched and Sign.LATER_LINK not in signs:
         return None
     if by_slip < ASK[Sign.SLIP] or (claim.statement.name != "=" and by_slip < ACCUSE):
         return None

@@ -74,7 +74,7 @@ def _antecedents(statement: Statement, claimed: Formula, memory: Memory) -> list
     for fact in memory.recent(statement.position):
         symbols = fact.formula.symbols
         arrow = bool(statement.chain.connective) and not found
-        alike = len(symbols & claimed.symbols) >= max(len(symbols | claimed.symbols) - 1, 1)
+        alike = bool(claimed.symbols) and claimed.symbols <= symbols and len(symbols - claimed.symbols) <= 1
         repeats = set(fact.formula.args) == set(claimed.args)
         redefines = fact.formula.args[0] == claimed.args[0] and is_name(claimed.args[0])
         if (
