@@ -45,7 +45,9 @@ def small(scratch: Path) -> None:
     row("`derivations --help`", DERIVATIONS, "--help")
     row("`check`, one line, proved", DERIVATIONS, "check", r"\sin 2x = 2 \sin x \cos x")
     row("`check`, one line, refuted and repaired", DERIVATIONS, "check", r"\int_0^1 x e^x \, dx = e - 1")
-    calls = "import derivations\nfor k in range({}): derivations.check(f'(x+{{k}})^2 = x^2 + 2 \\\\cdot {{k}} x + {{k}}^2')"
+    calls = (
+        "import derivations\nfor k in range({}): derivations.check(f'(x+{{k}})^2 = x^2 + 2 \\\\cdot {{k}} x + {{k}}^2')"
+    )
     for count in (1, 1000):
         row(f"`derivations.check` from a script, {count:,} calls", sys.executable, "-c", calls.format(count))
     claims = (json.dumps({"latex": rf"\frac{{d}}{{dx}} x^{{{k}}} = {k + k % 2} x^{{{k - 1}}}"}) for k in range(2, 2002))

@@ -99,7 +99,7 @@ class Search:
 
     def narrow_failure(self, trials: list[Trial]) -> Trial | None:
         """Looks where sampling is blind: beyond the working precision, at long sums, and where a gap is least."""
-        if self.sampler.is_costly:
+        if self.sampler.is_costly or not trials:
             return None
         try:
             return next((trial for trial in self._closer_looks(trials) if trial and not trial.holds), None)
