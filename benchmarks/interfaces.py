@@ -1,6 +1,6 @@
-"""Time each feature through each interface that users call, on small inputs and on large ones.
+"""Time each feature through each interface that users call, on small and large generated inputs.
 
-Run `python benchmarks/interfaces.py`. Times are wall times on all cores, start-up included; the documents are generated.
+Run `python benchmarks/interfaces.py`. Times are wall times on all cores, start-up included.
 """
 
 import json

@@ -193,7 +193,7 @@ class Inquiry:
         question = attempt.question
         side, other = question.sides[repair.side], question.syntaxes[1 - repair.side]
         text = repair_text(repair, claim, question.source, side, other, question.context)
-        return replace(outcome, repair=text, repaired_side=repair.side)
+        return replace(outcome, repair=text, repaired_side=repair.side) if text else outcome
 
     def _outcome(self, attempt: Attempt, claim: Claim, judgement: Judgement) -> Outcome:
         question, facts = attempt.question, self.question.facts

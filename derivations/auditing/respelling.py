@@ -4,7 +4,7 @@ from derivations.checking import Effort, judge
 from derivations.checking.repairs import Repair, respell
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
-from derivations.formula.tree import Formula, relation
+from derivations.formula.tree import Formula, Head, relation
 from derivations.reading.context import Context
 from derivations.reading.document import Side
 from derivations.reading.formats import read_mathematics
@@ -13,7 +13,7 @@ from derivations.reading.syntax import Syntax, parse
 from derivations.reading.tokens import Unreadable
 
 
-def repair_text(repair: Repair, claim: Claim, source: str, side: Side, other: Syntax, context: Context) -> str:
+def repair_text(repair: Repair, claim: Claim, source: str, side: Side, other: Syntax, context: Context) -> str | None:
     """The first spelling of the repaired side that reads back as what was checked."""
     for text in respell(source, (side.start, side.end), repair):
         formula = _reread(text, other, context)
@@ -24,7 +24,7 @@ def repair_text(repair: Repair, claim: Claim, source: str, side: Side, other: Sy
             and judge(Claim(relation(formula, "=", repair.formula), claim.assuming), Effort.NUMERIC).verdict.confirms
         ):
             return text
-    return to_latex(repair.formula)
+    return None if repair.formula.has(Head.OPAQUE) else to_latex(repair.formula)  # we have no LaTeX for such a part
 
 
 def _reread(text: str, other: Syntax, context: Context) -> Formula | None:

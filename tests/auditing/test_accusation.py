@@ -11,7 +11,7 @@ INNOCENT = {
     "two vectors that are conjugate": "$$w = \\frac{x_1 + \\overline{x_1}}{2} = \\frac{x_1 + x_2}{2}$$",
     "a term said to vanish": "$$w = a (b + c) = a b + \\underbrace{a c}_{=0} = a b$$",
     "a convention": "We agree that $0 \\log 0 = 0$.",
-    "a differential equation": "$$\\begin{pmatrix} x \\\\ y \\end{pmatrix}' = \\begin{pmatrix} y \\\\ 0 \\end{pmatrix}$$",
+    "a differential equation": r"$$\begin{pmatrix} x \\ y \end{pmatrix}' = \begin{pmatrix} y \\ 0 \end{pmatrix}$$",
     "a derivative set to zero": "Define $g(p) = p (1 - p)^3$. The peak has\n\n$$g'(p) = 0$$",
     "weights that add up to one": "$$w = \\sum_{j=1}^q y_j (b - a_j) = b - \\sum_{j=1}^q y_j a_j$$",
     "independence left unsaid": "$$m = \\sum_{j=1}^n E[w_j x_j] = \\sum_{j=1}^n E[w_j] E[x_j]$$",
