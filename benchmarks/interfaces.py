@@ -49,7 +49,7 @@ def small(scratch: Path) -> None:
         "import derivations\nfor k in range({}): derivations.check(f'(x+{{k}})^2 = x^2 + 2 \\\\cdot {{k}} x + {{k}}^2')"
     )
     for count in (1, 1000):
-        row(f"`derivations.check` from a script, {count:,} calls", sys.executable, "-c", calls.format(count))
+        row(f"`derivations.check` from a script, {count:,} in a row", sys.executable, "-c", calls.format(count))
     claims = (json.dumps({"latex": rf"\frac{{d}}{{dx}} x^{{{k}}} = {k + k % 2} x^{{{k - 1}}}"}) for k in range(2, 2002))
     (scratch / "claims.jsonl").write_text("\n".join(claims))
     row("`check --from`, 2,000 claims, half false", DERIVATIONS, "check", "--from", scratch / "claims.jsonl")
@@ -74,8 +74,8 @@ def documents(scratch: Path) -> None:
 
 def reports(scratch: Path) -> None:
     row("`report` on the worked example", DERIVATIONS, "report", EXAMPLE, "--out", scratch / "example")
-    pytest = (sys.executable, "-m", "pytest", "-p", "no:cacheprovider", EXAMPLE.parent)
-    row("the same as pytest tests", *pytest, "--derivations", EXAMPLE.name)
+    pytest = (sys.executable, "-m", "pytest", "-p", "no:cacheprovider", EXAMPLE)
+    row("the same as pytest tests", *pytest, "--derivations", EXAMPLE)
     row("`report` on the seminar notes", DERIVATIONS, "report", "--out", scratch / "notes")
 
 
