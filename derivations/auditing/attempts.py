@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from derivations.auditing.names import OPERATORS, is_name, size
+from derivations.auditing.names import OPERATORS, is_name
 from derivations.auditing.outcome import Sign
 from derivations.auditing.question import Question
 from derivations.auditing.reduction import abstracted, termwise
@@ -27,9 +27,8 @@ class Attempt:
 
     @cached_property
     def claim(self) -> Claim | None:
-        claim = self.question.claim(self.equations, self.loose)
-        if self.bare:
-            claim = Claim(claim.statement, self.equations)
+        question = self.question
+        claim = Claim(question.statement, self.equations) if self.bare else question.claim(self.equations, self.loose)
         if self.reduction == "termwise":
             simpler = termwise(claim)
             return simpler and (abstracted(simpler) or simpler)
@@ -44,19 +43,20 @@ def attempts(question: Question) -> Iterator[Attempt]:
         return
     if _names_in_passing(question):
         return
-    plain = not is_definition(question) and _may_be_identity(question)
+    defines = is_definition(question)
+    plain = not defines and _may_be_identity(question)
     if plain:
         yield from _reduced(Attempt(question))
     if question.relation != "=" and question.statement.has(*OPERATORS):
         return  # such a bound seldom rests on one equation, and each try is slow
     sets = [*((antecedent,) for antecedent in question.antecedents[:1]), *question.premises[: question.likely]]
-    if not is_definition(question) and (means := _sample_means(question.statement)):
+    if not defines and (means := _sample_means(question.statement)):
         sets += [means, *((*means, antecedent) for antecedent in question.antecedents[:1])]
     for equations in sets:
         yield from _reduced(Attempt(question, equations))
     if plain and _apart(question) <= 1:
         yield from _reduced(Attempt(question, bare=True))
-    if not is_definition(question):
+    if not defines:
         for other in question.other_readings(1):
             if _apart(other) < min(2, max(1, _apart(question))):
                 yield Attempt(other)
@@ -91,7 +91,7 @@ def _gives_a_value(question: Question) -> bool:
     return (
         left.head in (Head.SYMBOL, Head.INDEXED)
         and not right.symbols
-        and size(right) <= 4
+        and right.size <= 4
         and not question.has_neighbours
     )
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from derivations.auditing.language import Cue, says
 from derivations.auditing.memory import Fact
-from derivations.auditing.names import is_name, size, subject
+from derivations.auditing.names import is_name, subject
 from derivations.auditing.statements import DEFINING, EQUALITIES, Statement
+from derivations.checking.structure import ITERATED
 from derivations.formula.tree import Formula, Head, relation
 
 INEQUALITIES = ("<", "<=", ">", ">=", "!=")
@@ -26,7 +27,7 @@ def conditions_of(statement: Statement) -> list[Formula]:
     sides = [side for bound in bounds for side in bound.args]
     if not bounds or any(bound.head is not Head.RELATION or bound.has(Head.OPAQUE, Head.DOTS) for bound in bounds):
         return []
-    if any(size(side) > _SMALL for side in sides) or not all(bound.symbols for bound in bounds):
+    if any(side.size > _SMALL for side in sides) or not all(bound.symbols for bound in bounds):
         return []
     plain = all(any(map(subject, bound.args)) and not _shares_symbols(bound) for bound in bounds)
     return bounds if plain or (not any(map(_shares_symbols, bounds)) and _is_hypothesis(statement)) else []
@@ -106,7 +107,7 @@ def indices_of(statement: Statement) -> Iterator[str]:
         if sides and _is_range(statement):
             yield from sides[0].symbols
         nodes = [node for side in sides for node in side.walk()]
-        summed = {node.args[1].name for node in nodes if node.head in (Head.SUM, Head.PRODUCT)}
+        summed = {node.args[1].name for node in nodes if node.head in ITERATED}
         yield from summed
         for node in nodes:
             letters = {index.name for index in node.args[1:] if index.head is Head.SYMBOL}

@@ -7,7 +7,7 @@ from derivations.auditing.question import Question
 from derivations.auditing.sentences import Sentence
 from derivations.auditing.statements import read_together
 from derivations.checking.indices import index_fault
-from derivations.checking.structure import letter_of
+from derivations.checking.structure import ITERATED, letter_of
 from derivations.formula.tree import Formula, Head
 from derivations.reading.context import Interpretation
 from derivations.verdict import Fault
@@ -25,7 +25,7 @@ def misplaced_index(question: Question, indices: frozenset[str]) -> Fault | None
     fault = index_fault(question.claim(), indices)
     if fault and (fault.rule == "unused-index" or _defines_a_term(question)):
         return fault
-    if not question.statement.has(Head.SUM, Head.PRODUCT):
+    if not question.statement.has(*ITERATED):
         return None
     # A sum that misses its own index is odd enough for us to trust a less certain index in its term.
     reading = read_together(question.syntaxes, replace(question.context, indices=question.context.indices | indices))
@@ -55,7 +55,7 @@ def _sums_over_a_word(statement: Formula) -> bool:
     """Σ_{left} is read as sums over l, e, f and t."""
 
     def is_bare(node: Formula) -> bool:
-        return node.head in (Head.SUM, Head.PRODUCT) and node.args[2].head is Head.UNSTATED
+        return node.head in ITERATED and node.args[2].head is Head.UNSTATED
 
     return any(is_bare(node) and is_bare(node.args[0]) and is_bare(node.args[0].args[0]) for node in statement.walk())
 

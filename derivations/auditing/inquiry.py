@@ -7,7 +7,7 @@ from operator import itemgetter
 from derivations.auditing.attempts import Attempt, attempts, further_attempts, is_definition
 from derivations.auditing.excuses import PARITY, rests_on_one_point, unspoken_condition, vanishing_side
 from derivations.auditing.mending import search_for_repair
-from derivations.auditing.names import is_array_condition, is_costly, size
+from derivations.auditing.names import is_array_condition, is_costly
 from derivations.auditing.numbers import numerical_excuse
 from derivations.auditing.outcome import ACCUSE, ASK, Outcome, Sign, weight_of
 from derivations.auditing.question import Question
@@ -121,7 +121,7 @@ class Inquiry:
         is_explicit = any(node.head is Head.REGION_INTEGRAL and node.args[1].has(Head.RELATION) for node in regions)
         if self.effort is Effort.FULL or (is_explicit and not mismatch(attempt, claim)):
             return Effort.FULL
-        return self.effort if size(statement) <= _PROVED_UP_TO and not is_costly(statement) else Effort.NUMERIC
+        return self.effort if statement.size <= _PROVED_UP_TO and not is_costly(statement) else Effort.NUMERIC
 
     def _worth_examining(self) -> Iterator[_Failure]:
         """The failures in which the sides are most alike, and the premises most surely in the author's mind."""

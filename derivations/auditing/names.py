@@ -53,10 +53,6 @@ def is_costly(statement: Formula) -> bool:
     return statement.has(Head.INTEGRAL, Head.REGION_INTEGRAL, Head.LIMIT) or INFINITY in statement.walk()
 
 
-def size(formula: Formula) -> int:
-    return len(list(formula.walk()))
-
-
 def skeleton(formula: Formula) -> Formula:
     """The formula up to its signs, and the order and grouping of its terms and factors."""
 

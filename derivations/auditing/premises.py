@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from derivations.auditing.memory import Fact, Memory, key_of
-from derivations.auditing.names import is_name, size, skeleton
+from derivations.auditing.names import is_name, skeleton
 from derivations.checking.structure import rewrite
 from derivations.formula.tree import Formula, Head, number
 
@@ -106,7 +106,7 @@ def premises_for(
     nearest = {key_of(state.facts[0].formula): state.facts[0] for state in sorted(singles, key=_age)}
     cited = [fact for fact in cited if fact.position != position and search.is_new(fact)]
     # A symbol may vanish from one side, but a large step seldom loses one.
-    allowed = _CLOSE if size(statement) <= _SMALL and statement.args[0].head is not Head.SYMBOL else 0
+    allowed = _CLOSE if statement.size <= _SMALL and statement.args[0].head is not Head.SYMBOL else 0
     close = _distinct(state.facts for rank, state in enumerate(states) if state.mismatch <= allowed * (rank == 0))
     likely = _distinct([tuple(cited), *close[:2], *((fact,) for fact in _constraints(search))])
     others = [*((fact,) for fact in cited[:3]), *(state.facts for state in states), tuple(nearest.values())[-_DEPTH:]]

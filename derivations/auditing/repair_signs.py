@@ -1,7 +1,7 @@
 """How much a repair says. The smaller the edit and the longer the step, the less likely it is to work by chance."""
 
 from derivations.auditing.attempts import Attempt
-from derivations.auditing.names import size, skeleton
+from derivations.auditing.names import skeleton
 from derivations.auditing.outcome import Sign
 from derivations.checking.repairs import Repair
 from derivations.checking.repairs.screening import with_side
@@ -22,7 +22,7 @@ def with_repair(signs: frozenset[Sign], of_repair: frozenset[Sign]) -> frozenset
 
 
 def repair_signs(repair: Repair, attempt: Attempt) -> frozenset[Sign]:
-    growth = size(repair.new) - size(repair.old)
+    growth = repair.new.size - repair.old.size
     adds_a_number = repair.kind == "term" and growth > 0 and not repair.new.args[-1].symbols
     if adds_a_number or _could_mend_anything(repair, attempt):
         return frozenset({Sign.WEAK_EDIT})
@@ -38,12 +38,12 @@ def _is_recast_whole(repair: Repair, statement: Formula) -> bool:
     """A letter put round a side with unknown functions more often undoes our misreading than the author's slip."""
     is_whole = repair.old == statement.args[repair.side] and repair.kind not in SLIPS
     added = [arg for arg in repair.new.args if arg.symbols and arg not in (repair.old, *repair.old.args)]
-    return is_whole and statement.has(Head.APPLY) and bool(added) and size(repair.new) > size(repair.old)
+    return is_whole and statement.has(Head.APPLY) and bool(added) and repair.new.size > repair.old.size
 
 
 def is_worth_showing(repair: Repair, statement: Formula) -> bool:
     """A copy of the other side, or a whole new factor, is no help to the author."""
-    return repair.formula != statement.args[1 - repair.side] and size(repair.new) - size(repair.old) <= 2 * _SMALL_EDIT
+    return repair.formula != statement.args[1 - repair.side] and repair.new.size - repair.old.size <= 2 * _SMALL_EDIT
 
 
 def _could_mend_anything(repair: Repair, attempt: Attempt) -> bool:
@@ -117,7 +117,7 @@ def _may_be_symmetry(repair: Repair, attempt: Attempt) -> bool:
 
 def signs_of_repair(attempt: Attempt, kind: Sign) -> frozenset[Sign]:
     """The longer a step, the less likely that a small edit mends it by chance."""
-    length = size(attempt.question.statement)
+    length = attempt.question.statement.size
     if length < _SHORT:
         return frozenset({Sign.WEAK_EDIT})
     return frozenset({kind, *([Sign.VERY_LONG] if length >= _VERY_LONG else [Sign.LONG] if length >= _LONG else [])})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from derivations.auditing.attempts import Attempt
-from derivations.auditing.names import OPERATORS, defined_symbol, is_name, size
+from derivations.auditing.names import OPERATORS, defined_symbol, is_name
 from derivations.auditing.outcome import Sign
 from derivations.checking import unfold
 from derivations.checking.structure import EXPECTATIONS, letter_of
@@ -102,7 +102,7 @@ def _signs_of_assertion(attempt: Attempt, is_known: bool, is_indexed: bool) -> l
         return [Sign.DIFFERENTIATED, Sign.ELEMENTARY]
     if is_known and not is_indexed and _is_worked_out(left, attempt):
         is_elementary = is_name(left) or left.head in (Head.DERIVATIVE, Head.ANTIDERIVATIVE)
-        return [Sign.WORKED_OUT, *[Sign.ELABORATE] * (size(right) >= _ELABORATE), *[Sign.ELEMENTARY] * is_elementary]
+        return [Sign.WORKED_OUT, *[Sign.ELABORATE] * (right.size >= _ELABORATE), *[Sign.ELEMENTARY] * is_elementary]
     is_deduced = not set(attempt.equations).isdisjoint(attempt.question.antecedents) and _is_rearranged(attempt)
     return [Sign.TRANSFORMED] if left.has(*OPERATORS) and not is_deduced else []
 
@@ -121,7 +121,7 @@ def _lets_a_dummy_escape(statement: Formula) -> bool:
 def _is_arithmetic(statement: Formula) -> bool:
     """Not 0 = 1 or 0101 + 1 = 0110, and not 2e = 3.2 or i - π = 3, whose letters may be a charge or a rate."""
     nodes = list(statement.walk())
-    if (max(map(size, statement.args)) <= 2 and not statement.has(Head.CALL)) or any(
+    if (max(side.size for side in statement.args) <= 2 and not statement.has(Head.CALL)) or any(
         _PADDED.match(node.name) for node in nodes
     ):
         return False

@@ -154,6 +154,11 @@ class Formula:
         """Every node, parents first, left to right."""
         return chain((self,), self._nodes if self.args else ())
 
+    @property
+    def size(self) -> int:
+        """The number of nodes."""
+        return 1 + len(self._nodes)
+
     def has(self, *heads: Head) -> bool:
         return not self._heads.isdisjoint(heads)
 

@@ -64,7 +64,7 @@ class Compiler:
 
     def metered(self, node: Formula) -> Code:
         """The code of a formula that will be run many times, each at the expense of the budget."""
-        code, spend, size = self(node), self.numbers.budget.spend, sum(1 for _ in node.walk())
+        code, spend, size = self(node), self.numbers.budget.spend, node.size
 
         def metered(scope: Scope) -> Value:
             spend(size)

@@ -28,7 +28,7 @@ def prove(claim: Claim, thorough: bool, model: Model | None = None) -> Proof | N
     with suppress(OutOfReach, Overworked, NoValue, RecursionError):
         require(not claim.statement.has(Head.OPAQUE, Head.DOTS, Head.ORDER))
         model = model or Model(claim)
-        require(sum(1 for _ in model.statement.walk()) <= _MOST_NODES)
+        require(model.statement.size <= _MOST_NODES)
         facts, letters = (*model.formulas[1:], *model.implied), Letters.of(model)
         budget = Budget(_THOROUGH_WORK if thorough else _QUICK_WORK)
         for width in _WIDTHS if thorough else _WIDTHS[:2]:

@@ -30,7 +30,7 @@ _FAILURES = (
 
 
 def _ask(algebra: Algebra, formula: Formula, work: Callable[[Any, dict[str, Any]], Any]) -> Formula | None:
-    if sum(1 for _ in formula.walk()) > _LARGEST:
+    if formula.size > _LARGEST:
         return None
     symbols = {}
     for place, name in enumerate(sorted({node.name for node in formula.walk() if node.head is Head.SYMBOL})):

@@ -105,4 +105,4 @@ def _simple(value: complex, part: Formula) -> Fraction | None:
 
 
 def _cost(part: Formula, ratio: Fraction) -> float:
-    return 2.5 + 0.3 * sum(1 for _ in part.walk()) * (part != ONE) + 0.02 * len(str(ratio))
+    return 2.5 + 0.3 * part.size * (part != ONE) + 0.02 * len(str(ratio))

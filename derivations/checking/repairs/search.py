@@ -173,7 +173,7 @@ def _merely_loosens(edit: Edit) -> bool:
 
 def _affordable(statement: Formula, edits: list[tuple[int, Edit]], screen: Screen | None) -> Iterator[tuple[int, Edit]]:
     """The edits in their order, less the dearest where there are too many. Signs and digits are the last to go."""
-    sizes = [sum(1 for _ in side.walk()) for side in statement.args]
+    sizes = [side.size for side in statement.args]
     allowance, costly_allowance, chosen = _MOST_NODES, _MOST_COSTLY, set()
     for k, (side, edit) in sorted(enumerate(edits), key=lambda item: item[1][1].cost):
         is_costly = screen is None or (screen.sampler.is_costly and _is_under_analysis(edit))
