@@ -24,7 +24,7 @@ def equals(lhs: str, rhs: str) -> bool | None:
 def answer(peer: str, lhs: str, rhs: str) -> bool | None:
     try:
         found = {"math-verify": math_verify, "equals": equals}[peer](lhs, rhs)
-    except (Exception, TimeoutException):  # a peer that fails has given no answer
+    except Exception, TimeoutException:  # a peer that fails has given no answer
         return None
     return None if found is None else bool(found)
 

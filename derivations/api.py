@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from derivations.errors import DerivationsError
 from derivations.limits import STEP_SECONDS
@@ -13,15 +13,19 @@ from derivations.results import Problem, Results, Step, Text
 from derivations.running import run_all
 from derivations.tasks import ClaimTask, DocumentTask, audit_document, check_claim, lost_claim, lost_document
 from derivations.verdict import Evidence, Verdict
+lazy from derivations.encoding.mixed import claim_from
+lazy from derivations.reading.formats import Project, find_documents
+lazy from derivations.reporting import terminal
+lazy from derivations.reporting.notebook import to_fragment
+lazy from derivations.running.cache import Cache
 
-Item = TypeVar("Item")
-Watch = Callable[[Iterator[Any], int], Iterable[Any]]  # wraps the results as they come, to show progress
-Path = str | os.PathLike[str]
+type Watch = Callable[[Iterator[Any], int], Iterable[Any]]  # wraps the results as they come, to show progress
+type Path = str | os.PathLike[str]
 
 _WORST_FIRST = (Verdict.REFUTED, Verdict.UNREAD, Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
 
 
-def _unwatched(items: Iterator[Item], total: int) -> Iterator[Item]:
+def _unwatched[Item](items: Iterator[Item], total: int) -> Iterator[Item]:
     return items
 
 
@@ -30,15 +34,11 @@ class Audit(Results):
     """What `audit` returns. It prints as the command does, and displays itself in a notebook."""
 
     def __repr__(self) -> str:
-        from derivations.reporting import terminal
-
         show = terminal.print_check if isinstance(self, Check) else terminal.print_audit
         show(self, text := io.StringIO())
         return text.getvalue().rstrip()
 
     def _repr_html_(self) -> str:
-        from derivations.reporting.notebook import to_fragment
-
         return to_fragment(self)
 
 
@@ -100,8 +100,6 @@ def _task(identifier: str, claim: Any, assuming: Any) -> ClaimTask:
     assumptions = tuple(assuming) if many else (assuming,)
     if all(isinstance(item, str) for item in (claim, *assumptions)):
         return ClaimTask(identifier, claim, assumptions)
-    from derivations.encoding.mixed import claim_from
-
     return ClaimTask(identifier, claim_from(claim, assumptions))
 
 
@@ -118,9 +116,6 @@ def audit(
     watch: Watch = _unwatched,
 ) -> Audit:
     """Judge every step in those files and folders. `keep` may turn down a file by its path."""
-    from derivations.reading.formats import Project, find_documents
-    from derivations.running.cache import Cache
-
     project = Project(encoding=encoding)
     found, problems = find_documents([paths] if isinstance(paths, str | os.PathLike) else paths, project)
     store = Cache.of_user(repr((timeout, thorough))) if cache else None

@@ -17,7 +17,7 @@ from derivations.running import run_all
 
 
 class DerivationFile(pytest.File):
-    def collect(self) -> Iterator["EntryTest"]:
+    def collect(self) -> Iterator[EntryTest]:
         try:
             outlines = list(run_all(outline, [self.path], seconds=REPORT_STEP_SECONDS))
         except NoDerivation:

@@ -8,6 +8,8 @@ from typing import Any
 
 import pytest
 
+lazy import derivations.pytest_items  # not `from`, since pytest looks at each name in a plugin and would load it
+
 _HELP = "Files of derivations whose claims are tests: a folder, or a pattern such as proofs/*.py"
 
 
@@ -46,13 +48,11 @@ class _Collection:
     files: frozenset[Path]
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Generator[None, Any, None]:
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Generator[None, Any]:
         collectors = (yield).get_result()
         if file_path.resolve() not in self.files:
             return
-        from derivations.pytest_items import DerivationFile
-
         # pytest takes any file on its command line for a module of tests, and would run it outside a worker.
         if not any(map(file_path.match, parent.config.getini("python_files"))):
             collectors.clear()
-        collectors.append(DerivationFile.from_parent(parent, path=file_path))
+        collectors.append(derivations.pytest_items.DerivationFile.from_parent(parent, path=file_path))

@@ -1,17 +1,14 @@
-"""What a worker is asked to do. The checker is imported inside the worker, so the calling process never loads it."""
-
-from __future__ import annotations
+"""What a worker is asked to do. The checker is imported on first use, so the calling process never loads it."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from derivations.auditing.outcome import Audited, Outcome
 from derivations.results import Problem, Results, Step
 from derivations.verdict import Verdict
-
-if TYPE_CHECKING:
-    from derivations.claim import Claim
-    from derivations.reading.formats import Source
+lazy from derivations.auditing.claims import check_formula, check_latex
+lazy from derivations.auditing.document_task import audit_source
+lazy from derivations.claim import Claim
+lazy from derivations.reading.formats import Source
 
 
 @dataclass(frozen=True)
@@ -29,16 +26,12 @@ class DocumentTask:
 
 
 def check_claim(task: ClaimTask) -> tuple[Step, ...]:
-    from derivations.auditing.claims import check_formula, check_latex
-
     if isinstance(task.claim, str):
         return check_latex(task.id, task.claim, task.assuming)
     return check_formula(task.id, task.claim)
 
 
 def audit_document(task: DocumentTask) -> Audited:
-    from derivations.auditing.document_task import audit_source
-
     try:
         return audit_source(task.source, task.known, task.thorough)
     except Exception as error:  # neither a fault of ours nor a lack of memory may cost the other files

@@ -121,7 +121,7 @@ class Series:
     upper: tuple[float, ...] = ()
 
     @classmethod
-    def of(cls, label: str, x: Iterable[float], y: Iterable[float], style: str = "line") -> "Series":
+    def of(cls, label: str, x: Iterable[float], y: Iterable[float], style: str = "line") -> Series:
         """From any sequences of numbers, rounded to the six digits that are more than a plot can show."""
         xs, ys = (tuple(float(f"{float(value):.6g}") for value in values) for values in (x, y))
         if len(xs) != len(ys):

@@ -11,7 +11,7 @@ from scipy import special
 
 from numerics.arguments import Floats
 
-Function = Callable[[Any], Any]
+type Function = Callable[[Any], Any]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,14 @@
 
 import operator
 from collections.abc import Collection
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Integers: TypeAlias = NDArray[np.int64]
-Signs: TypeAlias = NDArray[np.int8]
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.int64]
+type Signs = NDArray[np.int8]
 
 
 def require(name: str, values: NDArray[Any], valid: NDArray[np.bool_], requirement: str) -> None:
@@ -26,7 +26,7 @@ def finite(name: str, value: ArrayLike) -> Floats:
         if value is None or np.iscomplexobj(value):
             raise TypeError("not real")
         values = np.asarray(value, dtype=np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise ValueError(f"{name} must be a real number or an array of them, got {value!r:.80}") from None
     require(name, values, np.isfinite(values), "finite")
     return values

@@ -26,7 +26,7 @@ class Interval:
     def __contains__(self, value: float) -> bool:
         return bool(self.low <= value <= self.high)
 
-    def widened(self, allowance: float) -> "Interval":
+    def widened(self, allowance: float) -> Interval:
         """Room on each side for a known systematic error, such as that of finite n."""
         allowance = number("allowance", allowance, low=0)
         return Interval(self.estimate, self.low - allowance, self.high + allowance)
@@ -44,7 +44,7 @@ class Budget:
     def __post_init__(self) -> None:
         _tail(self.alpha)
 
-    def split(self, parts: int) -> "Budget":
+    def split(self, parts: int) -> Budget:
         """The share of each of `parts` comparisons, or families of them."""
         return Budget(self.alpha / count("parts", parts))
 

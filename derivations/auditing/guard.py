@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from derivations.limits import LimitExceeded
 from derivations.running.worker import StepLost, limited
 from derivations.verdict import Judgement, Verdict
-
-Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -17,7 +14,7 @@ class Mishap:
     repeatable: bool = True
 
 
-def guarded(work: Callable[[], Answer]) -> Answer | Mishap:
+def guarded[Answer](work: Callable[[], Answer]) -> Answer | Mishap:
     """Do the work of one step within its limits."""
     try:
         with limited():

@@ -37,7 +37,7 @@ class Language:
     qualities: dict[str, re.Pattern[str]]
 
     @classmethod
-    def load(cls, path: Path) -> "Language":
+    def load(cls, path: Path) -> Language:
         data = tomllib.loads(path.read_text(encoding="utf-8"))
         grammar = data["grammar"]
 

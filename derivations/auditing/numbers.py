@@ -16,7 +16,7 @@ _ROUGHLY = 0.1  # what ≈ allows
 _UNIT_RATIOS = (*(10.0**k for k in (2, 3, 4, 6, 9, 12)), 60, 3600, 3.6, 180 / math.pi, 1024)
 _ANGLES = ("atan", "acot", "asin", "acos", "arg")
 
-Values = tuple[complex, complex]
+type Values = tuple[complex, complex]
 
 
 def numerical_excuse(claim: Claim) -> str | None:
@@ -52,7 +52,7 @@ def _values(claim: Claim) -> Values | None:
     trial = next((trial for trial in survey(claim, 3).trials if not trial.holds), None)
     try:
         return (complex(trial.lhs), complex(trial.rhs)) if trial else None
-    except (TypeError, OverflowError):  # a matrix, or a number too large to have been worked out by hand
+    except TypeError, OverflowError:  # a matrix, or a number too large to have been worked out by hand
         return None
 
 

@@ -8,7 +8,7 @@ from derivations.auditing.names import is_name, skeleton
 from derivations.checking.structure import rewrite
 from derivations.formula.tree import Formula, Head, number
 
-Premises = tuple[Fact, ...]
+type Premises = tuple[Fact, ...]
 
 _CLOSE = 1  # symbols that may be left on one side only
 _FAR = 160  # statements, beyond which only what was declared is remembered

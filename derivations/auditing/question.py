@@ -67,7 +67,7 @@ class Question:
         context = self.context
         return context.functions, context.variables, context.indices, context.matrices, context.imaginary
 
-    def other_readings(self, flips: int) -> Iterator["Question"]:
+    def other_readings(self, flips: int) -> Iterator[Question]:
         """The same step with that many ambiguities taken the other way."""
         seen = {self.reading.formulas}
         for flipped in list(combinations(sorted(self.reading.choices)[:12], flips))[:_READINGS]:

@@ -29,8 +29,8 @@ class Sentence:
 
     text: str
     formulas: tuple[Mathematics, ...]
-    previous: "Sentence | None" = field(default=None, repr=False)
-    following: "Sentence | None" = field(default=None, repr=False)
+    previous: Sentence | None = field(default=None, repr=False)
+    following: Sentence | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         self.places = [found.start() for found in re.finditer(FORMULA, self.text)]

@@ -61,7 +61,7 @@ class Statement:
     place: int  # of its formula in the sentence
     scopes: tuple[Scope, ...]  # outermost first
     context: Context
-    previous: "Statement | None" = None
+    previous: Statement | None = None
     is_condition: bool = False
     silenced: bool = False
 

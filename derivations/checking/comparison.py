@@ -33,7 +33,7 @@ class Outcome:
     is_tied: bool = False  # a strict relation whose sides could not be told apart
 
 
-Test = Callable[[Scope], Outcome]
+type Test = Callable[[Scope], Outcome]
 
 
 def _digits(gap: Value, left: Value, right: Value) -> int:

@@ -10,7 +10,7 @@ from derivations.checking.evaluation.roots import fraction_near
 from derivations.checking.sampling.sampler import PRECISION
 from derivations.checking.trial import Trial
 
-Move = Callable[[Trial, Mapping[str, Value]], Trial | None]
+type Move = Callable[[Trial, Mapping[str, Value]], Trial | None]
 
 _STEPS = 120
 _TOUCHING = 1e-12

@@ -82,7 +82,7 @@ def rewrite(node: Formula, rule: Callable[[Formula], Formula | None]) -> Formula
     if not node.args:
         return node
     args = [rewrite(arg, rule) for arg in node.args]
-    return node if all(map(is_, args, node.args)) else node.with_args(*args)
+    return node if all(map(is_, args, node.args, strict=True)) else node.with_args(*args)
 
 
 def varied(node: Formula) -> tuple[Formula, ...]:

@@ -12,8 +12,8 @@ from derivations.formula.functions import FUNCTIONS
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head
 
-End = Fraction | float
-Range = tuple[End, End]  # closed, and holding every value that the formula takes where it is defined
+type End = Fraction | float
+type Range = tuple[End, End]  # closed, and holding every value that the formula takes where it is defined
 
 _EVERYTHING: Range = (-inf, inf)
 _KNOWN = {"sin": (-1, 1), "cos": (-1, 1), "cosh": (1, inf), "abs": (0, inf)}

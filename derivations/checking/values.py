@@ -19,6 +19,7 @@ from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, conjuncts, relation
 from derivations.limits import off_the_clock
 from derivations.verdict import Digits
+lazy from derivations.checking.evaluation.floats import Floats
 
 GUARD_DIGITS = 5
 _NOT_CLOSED = (Head.APPLY, Head.INDEXED, Head.LIMIT, Head.ANTIDERIVATIVE, *EXPECTATIONS)
@@ -27,14 +28,13 @@ _NOT_CLOSED = (Head.APPLY, Head.INDEXED, Head.LIMIT, Head.ANTIDERIVATIVE, *EXPEC
 def digits_of(claim: Claim, digits: int) -> Digits | None:
     """Both sides at one point by mpmath, with integrals by quadrature. None unless the claim is in closed form."""
     with off_the_clock():
-        from derivations.checking.evaluation.floats import Floats  # keeps mpmath off the path of a plain check
-
+        floats = Floats  # imports mpmath
     try:
         sampler = Sampler(claim)
         model = sampler.model
         if not is_equation(model.statement) or model.statement.has(*_NOT_CLOSED) or model.letters.has_arrays:
             return None
-        numbers = Floats(model.is_complex, Budget(float("inf")), digits + GUARD_DIGITS)
+        numbers = floats(model.is_complex, Budget(float("inf")), digits + GUARD_DIGITS)
         sides = list(map(compiler_for(numbers, model.letters), model.statement.args))
         point = next(filter(lambda point: _is_usable(sampler, point), sampler.points(12)), None)
         if point is None:

@@ -4,10 +4,10 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 
 import click
+lazy from pathspec import GitIgnoreSpec
 
 from derivations import api
 from derivations.commands.options import Configured, encoding_option, jobs_option, timeout_option
@@ -17,13 +17,12 @@ from derivations.limits import STEP_SECONDS
 from derivations.reporting.terminal import print_audit
 from derivations.results import Results
 from derivations.verdict import Verdict
+lazy from derivations.reporting.audit_page import to_html
+lazy from derivations.reporting.github import to_annotations
+lazy from derivations.reporting.json_format import to_json
+lazy from derivations.reporting.sarif import to_sarif
 
-_WRITERS = {
-    "json": ("json_format", "to_json"),
-    "html": ("audit_page", "to_html"),
-    "sarif": ("sarif", "to_sarif"),
-    "github": ("github", "to_annotations"),
-}
+_FORMATS = ("text", "json", "html", "sarif", "github")
 _DOCUMENT_SUFFIXES = (".tex", ".ipynb", ".md", ".qmd", ".sty")
 
 
@@ -32,7 +31,7 @@ _DOCUMENT_SUFFIXES = (".tex", ".ipynb", ".md", ".qmd", ".sty")
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", *_WRITERS]),
+    type=click.Choice(_FORMATS),
     help="By default, as the suffix of --output says, or text.",
 )
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write the results to this file.")
@@ -87,7 +86,7 @@ def audit(
 
 def _format_of(output: Path | None) -> str:
     suffix = output.suffix[1:].lower() if output else ""
-    return suffix if suffix in _WRITERS else "text"
+    return suffix if suffix in _FORMATS else "text"
 
 
 def _is_a_document(output: Path, paths: tuple[str, ...]) -> bool:
@@ -98,8 +97,6 @@ def _is_a_document(output: Path, paths: tuple[str, ...]) -> bool:
 def _not_matching(patterns: tuple[str, ...], root: Path) -> Callable[[str], bool]:
     if not patterns:
         return bool
-    from pathspec import GitIgnoreSpec
-
     try:
         spec = GitIgnoreSpec.from_lines(patterns)
     except ValueError as error:
@@ -108,8 +105,14 @@ def _not_matching(patterns: tuple[str, ...], root: Path) -> Callable[[str], bool
 
 
 def _written(results: Results, form: str, verbose: bool) -> str:
-    if form == "text":
-        print_audit(results, text := io.StringIO(), verbose)
-        return text.getvalue()
-    module, function = _WRITERS[form]
-    return getattr(import_module(f"derivations.reporting.{module}"), function)(results)
+    match form:
+        case "json":
+            return to_json(results)
+        case "html":
+            return to_html(results)
+        case "sarif":
+            return to_sarif(results)
+        case "github":
+            return to_annotations(results)
+    print_audit(results, text := io.StringIO(), verbose)
+    return text.getvalue()

@@ -4,17 +4,16 @@ import io
 import json
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 import numpy as np
+lazy from matplotlib.colors import LogNorm
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.patches import Patch
 
 import numerics
 from derivations.commands.output import replace_files
 from numerics.activations import ACTIVATIONS
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _PLOT_FORMATS = ("png", "svg", "pdf")
 _GRID = 160
@@ -75,12 +74,7 @@ def _note(activation: str, bias: float, point: numerics.CriticalPoint) -> str | 
     return None
 
 
-def _diagram(activation: str, bias: float, critical: float) -> "Figure":
-    # matplotlib takes longer to import than everything else here takes to run.
-    from matplotlib.colors import LogNorm
-    from matplotlib.figure import Figure
-    from matplotlib.patches import Patch
-
+def _diagram(activation: str, bias: float, critical: float) -> Figure:
     widest, highest = 2.5 * critical, max(2 * bias, 0.5)
     centres = (np.arange(_GRID) + 0.5) / _GRID
     grid = numerics.fixed_point(activation, widest * centres, highest * centres[:, None], strict=False)

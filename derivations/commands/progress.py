@@ -3,19 +3,16 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
-Item = TypeVar("Item")
+lazy from rich.console import Console
+lazy from rich.progress import track
 
 _PATIENCE = 0.5  # seconds
 
 
-def progress(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
+def progress[Item](items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
     remaining, started = iter(items), time.monotonic()
     for done, item in enumerate(remaining, 1):
         yield item
         if done < total and time.monotonic() - started > _PATIENCE and sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import track
-
             yield from track(remaining, description, total, done, console=Console(stderr=True), transient=True)

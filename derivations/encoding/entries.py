@@ -1,7 +1,5 @@
 """The parts of an encoded derivation. They record what a page says, and never whether it is right."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -29,7 +27,7 @@ from derivations.errors import DerivationsError
 from derivations.verdict import Figure
 from derivations.verified import Grade, Remark
 
-Point = Mapping[Expression, Any]
+type Point = Mapping[Expression, Any]
 _WRITTEN: ContextVar[set[tuple[str, int]]] = ContextVar("written")
 
 

@@ -8,7 +8,7 @@ from derivations.formula.conversion import node
 from derivations.formula.conversion.nodes import as_sympy
 from derivations.formula.tree import Head
 
-Expression = Any  # SymPy has no type annotations
+type Expression = Any  # SymPy has no type annotations
 
 
 class Observable(sympy.Symbol):  # type: ignore[misc]

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -23,8 +22,6 @@ from derivations.results import Amendment, Step
 from derivations.running import limited
 from derivations.verdict import Evidence, Figure, Judgement, Obstacle, Premise, Verdict, weigh
 from derivations.verified import Grade
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ def _sides(statement: Expression) -> tuple[str, str, str]:
     return to_latex(formula.args[0]), formula.name, to_latex(formula.args[1])
 
 
-def _within_limits(work: Callable[[], Result]) -> Result | Obstacle:
+def _within_limits[Result](work: Callable[[], Result]) -> Result | Obstacle:
     try:
         with limited():
             return work()

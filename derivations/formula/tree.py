@@ -1,16 +1,13 @@
 """The immutable tree that holds a formula exactly as its author meant it, unsimplified."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain, count
-from typing import Generic, TypeVar
 
-Span = tuple[int, int]
-Value = TypeVar("Value")
+type Span = tuple[int, int]
 
 _NO_NAMES = frozenset[str]()
 
@@ -81,17 +78,6 @@ PROPERTIES = (
 BINDERS = frozenset({Head.INTEGRAL, Head.SUM, Head.PRODUCT, Head.LIMIT, Head.AT, Head.BRACKET})
 
 
-class _Remembered(Generic[Value]):
-    """`functools.cached_property` without its lock, which costs more here than the work that it guards."""
-
-    def __init__(self, compute: Callable[[Formula], Value]) -> None:
-        self.compute, self.__doc__ = compute, compute.__doc__
-
-    def __get__(self, node: Formula, owner: type | None = None) -> Value:
-        value = node.__dict__[self.compute.__name__] = self.compute(node)
-        return value
-
-
 @dataclass(frozen=True, init=False)
 class Formula:
     """A node. `span` is its place in the source, without enclosing brackets, and plays no part in equality."""
@@ -110,11 +96,11 @@ class Formula:
     def __hash__(self) -> int:
         return self._hash
 
-    @_Remembered
+    @cached_property
     def _hash(self) -> int:
         return hash((self.head, self.args, self.name))
 
-    @_Remembered
+    @cached_property
     def _nodes(self) -> tuple[Formula, ...]:
         found, stack = [], [self]
         while stack:
@@ -122,7 +108,7 @@ class Formula:
             stack += node.args[::-1]
         return tuple(found[1:])  # without itself, which would be a cycle for the garbage collector
 
-    @_Remembered
+    @cached_property
     def _heads(self) -> frozenset[Head]:
         return frozenset((self.head,)).union(*[arg._heads for arg in self.args])
 
@@ -132,7 +118,7 @@ class Formula:
         label = self.name if self.head is Head.CALL else f"{self.head.value}{f'[{self.name}]' if self.name else ''}"
         return f"{label}({', '.join(map(repr, self.args))})"
 
-    @_Remembered
+    @cached_property
     def symbols(self) -> frozenset[str]:
         """The names of the free symbols, those of unknown functions and sequences among them."""
         if self.head is Head.SYMBOL:

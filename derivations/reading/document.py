@@ -103,7 +103,7 @@ class Code:
     text: str
 
 
-Element = Mathematics | Prose | Heading | Boundary | Directive | Code
+type Element = Mathematics | Prose | Heading | Boundary | Directive | Code
 
 
 @dataclass(frozen=True)

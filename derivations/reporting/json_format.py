@@ -5,20 +5,18 @@ import math
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from derivations.results import Results, Step
 from derivations.verdict import Evidence
-
-if TYPE_CHECKING:
-    from derivations.verified import Report
+lazy from derivations.verified import Report
 
 SCHEMA = 1
 
 _encode = json.JSONEncoder(allow_nan=False).encode
 
 
-def to_json(shown: "Results | Report") -> str:
+def to_json(shown: Results | Report) -> str:
     if isinstance(shown, Results):
         heading: dict[str, Any] = {}
         results, steps = shown, [_step(step) for step in shown.steps]

@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import TypeVar
 
 from derivations.results import Amendment, Problem, Step
 from derivations.verdict import Counterexample, Evidence, Premise, Region, Verdict
-
-Kind = TypeVar("Kind", bound=Evidence)
 
 MEANINGS = {
     Verdict.REFUTED: "shown wrong, with evidence that a reader can repeat",
@@ -41,7 +38,7 @@ def without_dollars(prose: str) -> str:
     return MATHEMATICS.sub(r"\1", prose)
 
 
-def of_kind(step: Step | Amendment, kind: type[Kind]) -> list[Kind]:
+def of_kind[Kind: Evidence](step: Step | Amendment, kind: type[Kind]) -> list[Kind]:
     return [item for item in step.evidence if isinstance(item, kind)]
 
 

@@ -44,7 +44,7 @@ class Cache:
     settings: str
 
     @classmethod
-    def of_user(cls, settings: str) -> "Cache":
+    def of_user(cls, settings: str) -> Cache:
         return cls(Path(os.environ.get("DERIVATIONS_CACHE") or user_cache_path("derivations")), settings)
 
     def load(self, key: str) -> Any:

@@ -17,14 +17,11 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from derivations.errors import DerivationsError
 from derivations.limits import STEP_SECONDS
 from derivations.running.worker import MARK_BYTES, OUT_OF_MEMORY, Request, out_of_time
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 _QUEUED = 1000  # tasks handed to the executor ahead of the one awaited, which bounds memory
 _SERVE = "import sys; from derivations.running.worker import serve; serve(int(sys.argv[1]))"
@@ -91,7 +88,7 @@ def _cause_of_death(status: int, seconds: float) -> str:
 
 
 @dataclass
-class _Job(Generic[Task, Result]):
+class _Job[Task, Result]:
     """Runs one task to its end, whatever happens to the workers on the way."""
 
     function: Callable[[Task], Result]
@@ -108,7 +105,7 @@ class _Job(Generic[Task, Result]):
             self.busy.add(worker)
             try:
                 result, error = worker.ask(Request(self.function, task, self.seconds, lost))
-            except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            except EOFError, BrokenPipeError, pickle.UnpicklingError:
                 step = worker.step
                 worker.close()
                 lost[step] = _cause_of_death(worker.process.returncode, self.seconds)
@@ -131,11 +128,7 @@ class _Job(Generic[Task, Result]):
             worker.process.kill()
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def run_all(
+def run_all[Task, Result](
     function: Callable[[Task], Result],
     tasks: Iterable[Task],
     *,
@@ -153,7 +146,7 @@ def run_all(
     if jobs is not None and jobs < 1:
         raise DerivationsError(f"jobs must be at least 1, not {jobs!r}")
     job = _Job(function, seconds, on_loss)
-    pool = executor or ThreadPoolExecutor(jobs or available_cores())
+    pool = executor or ThreadPoolExecutor(jobs or os.process_cpu_count())
     pending: deque[Future[Result]] = deque()
     try:
         for task in tasks:

@@ -84,7 +84,7 @@ class ImplicitMatrix:
     def transpose_times(self, vectors: Floats) -> Floats:
         return np.array([self._product(vector, self._left, self._right) for vector in vectors])
 
-    def _product(self, vector: Floats, side: "_Revealed", other: "_Revealed") -> Floats:
+    def _product(self, vector: Floats, side: _Revealed, other: _Revealed) -> Floats:
         rest = vector
         for _ in range(2):  # One projection leaves a small remainder far from orthogonal; two are enough.
             rest = rest - (side.directions @ rest) @ side.directions

@@ -55,7 +55,7 @@ class FixedPoint:
 
 def depth_scale(slope: ArrayLike) -> Any:
     """The number of layers over which a deviation shrinks by the factor e: infinite if it does not shrink so."""
-    size = np.abs(slope)
+    size = np.abs(np.asarray(slope))
     with np.errstate(divide="ignore"):
         return np.where(size >= 1 - ROUNDING, np.inf, -1 / np.log(size))[()]
 
@@ -120,7 +120,9 @@ def _describe(phi: Activation, found: Census, levels: Floats, weight: Floats, bi
     chaotic = independent | alive & (chi1 > 1 + ROUNDING if phi.derivative else weight > 0)
     correlation = np.array([np.ones_like(chi1), chi1])
     if chaotic.any():
-        correlation[:, chaotic] = chaotic_correlation(phi, *(a[chaotic] for a in (levels, weight, chi1, independent)))
+        correlation[:, chaotic] = chaotic_correlation(
+            phi, levels[chaotic], weight[chaotic], chi1[chaotic], independent[chaotic]
+        )
     return np.array([activity, correlation[0], weight * slope, correlation[1], chi1])
 
 

@@ -70,12 +70,12 @@ def _noise(angles: Floats, variances: Floats) -> Floats:
 def _rings(phi: Activation, corners: Floats, angles: Floats, radii: Floats) -> Floats:
     """The average over α, shape (angles, radii). Each ring takes the first method that converges on it."""
     result, done = np.empty((angles.size, radii.size)), np.zeros(radii.size, np.bool_)
-    smooth = radii < corners.min(initial=np.inf)
+    smooth, every = radii < corners.min(initial=np.inf), np.ones_like(done)
     # A transform serves all angles at once, so the more there are, the longer one is worth trying.
     counts = [count for count in _HARMONICS if count <= 512 * angles.size]
     methods = [(partial(_by_harmonics, phi, angles, count), smooth, count) for count in counts]
     methods += [
-        (partial(_by_arcs, phi, corners, angles, step), True, angles.size * int(20 / step)) for step in _ARC_STEPS
+        (partial(_by_arcs, phi, corners, angles, step), every, angles.size * int(20 / step)) for step in _ARC_STEPS
     ]
     for method, suitable, cost in methods:
         pending, size = np.flatnonzero(~done & suitable), 4 * _BLOCK // cost + 1

@@ -16,7 +16,7 @@ from numerics.activations import Activation
 from numerics.arguments import Floats
 from numerics.errors import ConvergenceError
 
-Integrand = Callable[[Floats], Floats]
+type Integrand = Callable[[Floats], Floats]
 """Takes N radii and returns shape (rows, N), so that several averages share one rule."""
 
 REACH = 13

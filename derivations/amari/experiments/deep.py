@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from numerics.arguments import Floats
 from numerics.simulation import DeepNetwork, Signals, circle, sphere_points
 
-Experiment = Callable[..., Floats]
+type Experiment = Callable[..., Floats]
 _PROBES = 16  # tangents or errors sent through each network
 
 

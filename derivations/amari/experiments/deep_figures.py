@@ -11,7 +11,7 @@ from derivations import Figure, Series
 from derivations.amari.experiments import deep
 from numerics.simulation import simulate_deep, weighted_sums
 
-Curve = Callable[[float], float]
+type Curve = Callable[[float], float]
 _BIAS_VARIANCE = 0.09
 
 

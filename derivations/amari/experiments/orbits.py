@@ -9,7 +9,7 @@ from numpy.random import Generator
 from derivations import Figure, Series
 from numerics.simulation import cycle_lengths, hamming_distance, orbit, recurrent_distances
 
-Map = Callable[[float], float]
+type Map = Callable[[float], float]
 
 
 def _iterates(step: Map, start: float, steps: int) -> list[float]:

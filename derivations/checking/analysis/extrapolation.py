@@ -17,7 +17,7 @@ from derivations.checking.analysis.outcome import (
     unsettled,
 )
 
-Stage = tuple[float, Sequence[tuple[int | arb, Ball]]]  # a reach, and the masses, by position, that it takes in
+type Stage = tuple[float, Sequence[tuple[int | arb, Ball]]]  # a reach, and the masses, by position, that it takes in
 _SLOW = "it converges too slowly, if at all"
 FLOAT_BITS = 48  # up to this accuracy, floats serve for the cut-off
 

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import TypeAlias
 
 from flint import acb, arb
 
-Ball: TypeAlias = arb | acb
-Function: TypeAlias = Callable[[arb], Ball]
-Place: TypeAlias = arb | Callable[[], arb]  # a callable is run again whenever more precision is needed
+type Ball = arb | acb
+type Function = Callable[[arb], Ball]
+type Place = arb | Callable[[], arb]  # a callable is run again whenever more precision is needed
 
 BITS = 70
 LEAST_BITS = 20  # a value known less well than this is not worth reporting
@@ -36,7 +35,7 @@ class Outcome:
     def has_bits(self, bits: int) -> bool:
         return self.settled and bool(self.value.rad() <= size(self.value).max(self.magnitude) * tiny(bits))
 
-    def negated(self) -> "Outcome":
+    def negated(self) -> Outcome:
         return Outcome(self.status, -self.value, self.reason, self.magnitude)
 
 

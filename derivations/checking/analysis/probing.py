@@ -1,14 +1,12 @@
 """Sampling a function at whatever precision it takes, and reading its growth from a few distant samples."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
 
 from flint import acb, arb, ctx
 
 from derivations.checking.analysis.outcome import Ball, Place, size, tiny
 
 MOST_PRECISION = 4096
-Argument = TypeVar("Argument")
 
 
 def working_precision(bits: int) -> int:
@@ -44,7 +42,7 @@ def common_sign(values: Sequence[Ball]) -> int:
     return signs.pop() if len(signs) == 1 else 0
 
 
-class Probe(Generic[Argument]):
+class Probe[Argument]:
     """A function that is tried again at higher precision where cancellation spoils its value."""
 
     def __init__(self, function: Callable[[Argument], Ball], bits: int) -> None:

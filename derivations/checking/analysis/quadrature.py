@@ -24,7 +24,7 @@ from derivations.checking.analysis.outcome import (
 )
 from derivations.checking.analysis.probing import Probe, beside, infinite_mass, locate
 
-Holomorphic = Callable[[acb, bool], acb]
+type Holomorphic = Callable[[acb, bool], acb]
 _CALLS_PER_BIT = 90
 _MOST_POLES = 6
 NO_VALUE = "the integrand has no value on part of the range"
@@ -38,7 +38,7 @@ class Integrand:
     holomorphic: Holomorphic | None = None
     switches: Sequence[Function] = ()
 
-    def reflected(self) -> "Integrand":
+    def reflected(self) -> Integrand:
         def mirror(function: Function) -> Function:
             return lambda x: function(-x)
 
@@ -111,7 +111,7 @@ class _Panel:
     def __post_init__(self) -> None:
         self.bounds = locate(self.ends[0]), locate(self.ends[1])
 
-    def split(self, place: Place, rough: bool = False) -> list["_Panel"]:
+    def split(self, place: Place, rough: bool = False) -> list[_Panel]:
         depth = 0 if rough else self.depth + 1
         return [
             _Panel((self.ends[0], place), (self.rough[0], rough), depth),

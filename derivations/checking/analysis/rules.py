@@ -11,7 +11,7 @@ from flint import arb, ctx, fmpq
 from derivations.checking.analysis.outcome import Ball, gap, size, tiny
 
 # The integrand at a distance from the panel's lower (0) or upper (1) end.
-Sampler = Callable[[int, arb], Ball]
+type Sampler = Callable[[int, arb], Ball]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,8 @@ def _chebyshev(order: int, precision: int) -> tuple[list[arb], list[arb], list[a
     ]
     half[0] /= 2
     weights = half + half[-2::-1]
-    return [((1 - abs(c)) / 2).mid() for c in cosines[: order + 1]], weights, list(map(mul, weights, cosines))
+    nodes = cosines[: order + 1]
+    return [((1 - abs(c)) / 2).mid() for c in nodes], weights, list(map(mul, weights, nodes, strict=True))
 
 
 def clenshaw_curtis(sample: Sampler, width: arb, bits: int, floor: arb, least_order: int) -> Estimate | None:
@@ -64,12 +65,12 @@ def clenshaw_curtis(sample: Sampler, width: arb, bits: int, floor: arb, least_or
         distances, weights, moments = _chebyshev(order, ctx.prec)
         fresh = [sample(int(2 * k > order), (width * distances[k]).mid()) for k in range(1, order, 2)]
         values = [value for pair in zip(values, fresh, strict=False) for value in pair] + ends[1:]
-        fine = width * sum(map(mul, weights, values)), width * sum(map(mul, moments, values))
+        fine = width * sum(map(mul, weights, values, strict=True)), width * sum(map(mul, moments, values, strict=True))
         if not fine[0].is_finite():
             return None
         if coarse and order >= least_order:
             errors.append(size(gap(fine[0], coarse[0]) + gap(fine[1], coarse[1])))
-            magnitude = size(width * sum(map(mul, weights, map(size, values))))
+            magnitude = size(width * sum(map(mul, weights, map(size, values), strict=True)))
             converged = bool(errors[-1] <= magnitude.max(floor) * tiny(bits) + 4 * fine[0].rad())
             if converged or _spiked(values) or (order > max(least_order, 16) and _stalled(errors, order)):
                 break
@@ -129,7 +130,7 @@ def tanh_sinh(sample: Sampler, width: arb, bits: int, floor: arb) -> Estimate | 
 def _moments(nodes: list[Node], step: float, width: arb) -> tuple[Ball, Ball]:
     masses = [node.weight * node.value for node in nodes]
     arms = [(1 - 2 * node.distance / width) * (2 * node.end - 1) for node in nodes]
-    return step * sum(masses), step * sum(map(mul, masses, arms))
+    return step * sum(masses), step * sum(map(mul, masses, arms, strict=True))
 
 
 def _walk_out(

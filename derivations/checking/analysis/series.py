@@ -22,7 +22,7 @@ from derivations.checking.analysis.outcome import (
 )
 from derivations.checking.analysis.probing import Probe, common_sign, infinite_mass, sign_of, working_precision
 
-Term = Callable[[int], Ball]
+type Term = Callable[[int], Ball]
 MOST_TERMS = 20_000
 _MOST_WINDOWED = 3000
 _SLOW = "the series converges too slowly, if at all"

@@ -10,10 +10,10 @@ from typing import Any
 from derivations.checking.evaluation.failures import Budget, Undefined, Unsettled
 from derivations.formula.functions import FUNCTIONS, Domain, Function
 
-Value = Any  # a number of the arithmetic in use, or a matrix of them
-Curve = Callable[[Value], Value]
-Holomorphic = Callable[[Value, bool], Value]  # an integrand as Arb's rigorous quadrature wants it
-Place = Callable[[], Value]  # worked out afresh whenever the precision rises
+type Value = Any  # a number of the arithmetic in use, or a matrix of them
+type Curve = Callable[[Value], Value]
+type Holomorphic = Callable[[Value, bool], Value]  # an integrand as Arb's rigorous quadrature wants it
+type Place = Callable[[], Value]  # worked out afresh whenever the precision rises
 
 LARGEST_EXACT_FACTORIAL = 2000
 

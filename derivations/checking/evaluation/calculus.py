@@ -46,7 +46,7 @@ def remembered(compiler: Compiler, node: Formula, code: Code) -> Code:
 
     def remembering(scope: Scope) -> Value:
         inputs = [scope.get(key) for key in keys]
-        if not last or not all(map(is_, inputs, last[0])):
+        if not last or not all(map(is_, inputs, last[0], strict=True)):
             try:
                 last[:] = inputs, code(scope)
             except (Undefined, Unsettled) as failure:
@@ -180,7 +180,7 @@ def _bracket(compiler: Compiler, node: Formula) -> Code:
         def value(scope: Scope) -> Value:
             try:
                 return there(scope)
-            except (Undefined, Imprecise):
+            except Undefined, Imprecise:
                 if is_infinite(point):
                     raise
                 return near(scope)

@@ -1,7 +1,5 @@
 """The one walker. It turns a formula into a function of a point, once, so that each further point is cheap."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,9 +9,9 @@ from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.structure import CONDITIONS
 from derivations.formula.tree import Formula, Head
 
-Scope = dict[Any, Any]  # a point, with the bound variables and the random draws of the moment
-Code = Callable[[Scope], Value]
-Rule = Callable[["Compiler", Formula], Code]
+type Scope = dict[Any, Any]  # a point, with the bound variables and the random draws of the moment
+type Code = Callable[[Scope], Value]
+type Rule = Callable[[Compiler, Formula], Code]
 
 SHARED = object()  # the key of the values that the parts of one derivative have in common
 

@@ -20,7 +20,7 @@ class Hoisted:
     constants: dict[str, Code]
 
     @classmethod
-    def of(cls, compiler: Compiler, body: Formula, name: str) -> "Hoisted":
+    def of(cls, compiler: Compiler, body: Formula, name: str) -> Hoisted:
         constants: dict[str, Code] = {}
 
         def rule(node: Formula) -> Formula | None:

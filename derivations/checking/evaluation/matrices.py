@@ -1,7 +1,5 @@
 """Small dense matrices over any number type, and the functions of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
@@ -54,7 +52,7 @@ class Matrix:
     def combine(self, other: Value, function: Callable[[Value, Value], Value]) -> Matrix:
         if not isinstance(other, Matrix) or other.shape != self.shape:
             raise Mismatch
-        return Matrix([list(map(function, mine, theirs)) for mine, theirs in zip(self.rows, other.rows, strict=True)])
+        return Matrix([list(map(function, *rows, strict=True)) for rows in zip(self.rows, other.rows, strict=True)])
 
     def transposed(self) -> Matrix:
         return Matrix([list(column) for column in zip(*self.rows, strict=True)])
@@ -84,7 +82,7 @@ class Matrix:
         if self.shape[1] != other.shape[0]:
             raise Mismatch
         columns = other.transposed().rows
-        return matrix([[_total(map(mul, row, column)) for column in columns] for row in self.rows])
+        return matrix([[_total(map(mul, row, column, strict=True)) for column in columns] for row in self.rows])
 
     def __rsub__(self, other: Value) -> Value:
         return -self + other

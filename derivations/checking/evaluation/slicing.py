@@ -13,7 +13,7 @@ from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.structure import ALWAYS, INFINITY, MINUS_INFINITY, ZERO, degree, is_call, rewrite, symbols_of
 from derivations.formula.tree import Formula, Head, call, constant, fresh_symbol, multiply, negate, relation
 
-Cuts = Callable[[Scope], list[Value]]
+type Cuts = Callable[[Scope], list[Value]]
 _LINES: dict[tuple[Formula, ...], str] = {
     (MINUS_INFINITY, INFINITY): "",
     (ZERO, INFINITY): ">",

@@ -94,7 +94,7 @@ class Ranges:
     doubts: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, formulas: Sequence[Formula], not_sizes: frozenset[str]) -> "Ranges":
+    def of(cls, formulas: Sequence[Formula], not_sizes: frozenset[str]) -> Ranges:
         sums = [node for node in nodes(formulas) if node.head in ITERATED]
         if not sums:
             return cls({}, (ONE, TERMS))

@@ -18,8 +18,8 @@ from derivations.checking.structure import (
 )
 from derivations.formula.tree import Formula, Head, constant, number
 
-Size = Formula | int  # an int is a size that is not known yet
-Shape = tuple[Size, Size]
+type Size = Formula | int  # an int is a size that is not known yet
+type Shape = tuple[Size, Size]
 
 
 class Shapes:

@@ -12,7 +12,7 @@ from derivations.formula.tree import Formula, Head, divide, multiply, number, su
 UNCLEAR_DERIVATIVE = Formula(Head.OPAQUE, name="a derivative for which it is not clear what varies with what")
 _USUAL_VARIABLES = ("x", "t")
 
-Reach = Callable[[Formula], frozenset[str]]  # the symbols of a formula, and of the definitions that it leads to
+type Reach = Callable[[Formula], frozenset[str]]  # the symbols of a formula, and of the definitions that it leads to
 
 
 def derivative(body: Formula, variable: Formula, order: Formula = ONE) -> Formula:

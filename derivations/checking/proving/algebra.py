@@ -1,7 +1,5 @@
 """The workspace of one attempt at a proof: values of formulas, what is assumed of them, and the steps taken."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,7 +10,7 @@ from derivations.checking.proving.signs import RELATION_SIGNS, ZERO, Domain
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 
-Step = tuple[str, tuple[Formula | Value, ...]]  # prose with a {} for each formula
+type Step = tuple[str, tuple[Formula | Value, ...]]  # prose with a {} for each formula
 
 
 class Algebra(Domain):

@@ -11,6 +11,7 @@ from derivations.checking.proving.ring import Atom, Value, horner
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 from derivations.limits import off_the_clock
+lazy from derivations.checking.proving import suggestions
 
 _DEPTH = 5
 
@@ -23,9 +24,8 @@ def antiderivative(algebra: Algebra, integrand: Value, t: Formula) -> Iterator[F
         yield found
     elif algebra.consults and _is_promising(integrand, t):
         with off_the_clock():
-            from derivations.checking.proving import suggestions
-
-        yield from suggestions.antiderivatives(algebra, integrand.formula, t)
+            suggested = suggestions.antiderivatives  # imports SymPy
+        yield from suggested(algebra, integrand.formula, t)
 
 
 def _is_promising(integrand: Value, t: Formula) -> bool:

@@ -1,7 +1,5 @@
 """Truncated expansions as t → 0⁺, with a stated error term. Coefficients may involve log t."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -14,7 +12,7 @@ from derivations.checking.proving.ring import Bound, Value
 from derivations.checking.proving.signs import NEGATIVE, POSITIVE, side_of
 from derivations.formula import tree
 
-Terms = dict[Fraction, Value]
+type Terms = dict[Fraction, Value]
 
 NOUGHT, EXACT = Fraction(0), Fraction(10**6)
 _SOME_POWER = Fraction(1, 10**9)  # stands for a positive exponent that is not known

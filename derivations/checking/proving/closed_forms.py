@@ -13,6 +13,7 @@ from derivations.claim import Claim
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 from derivations.limits import off_the_clock
+lazy from derivations.checking.proving import suggestions
 
 _OPERATORS = (Head.INTEGRAL, Head.LIMIT, *ITERATED)
 _POINTS, _FEWEST_POINTS = 4, 3
@@ -83,9 +84,8 @@ def _confirmed(goal: Goal, node: Formula) -> Formula:
     algebra = goal.algebra()
     require(_is_promising(algebra, node) and (not node.symbols or _varies_smoothly(algebra, node)))
     with off_the_clock():
-        from derivations.checking.proving import suggestions
-
-    found = suggestions.closed_form(algebra, node)
+        closed_form = suggestions.closed_form  # imports SymPy
+    found = closed_form(algebra, node)
     if found is None or any(part.name in ("i", "infinity") and not goal.letters.complex for part in found.walk()):
         raise OutOfReach
     require(not node.symbols or is_smooth(algebra, found, None))

@@ -56,7 +56,7 @@ class Goal:
     def gap(self) -> Formula:
         return tree.subtract(*self.statement.args)
 
-    def given(self, *facts: Formula) -> "Goal":
+    def given(self, *facts: Formula) -> Goal:
         return replace(self, supposed=(*self.supposed, *facts))
 
     def algebra(self, unless: str = "") -> Algebra:

@@ -22,7 +22,7 @@ class Letters:
     tied: tuple[frozenset[str], ...]  # the letters of each assumed equation
 
     @classmethod
-    def of(cls, model: Model) -> "Letters":
+    def of(cls, model: Model) -> Letters:
         facts = model.formulas[1:]
         sets = {letter_of(subject) or "": name for subject, name in model.numbers.items()}
         whole = {subject.name for subject, name in model.numbers.items() if name in "NZ" and not subject.args}

@@ -16,7 +16,7 @@ from derivations.checking.structure import INFINITY, ITERATED, MINUS_INFINITY, O
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 
-Limit = Value | int  # 1 and −1 stand for the infinities
+type Limit = Value | int  # 1 and −1 stand for the infinities
 
 _DEPTHS = (2, 4, 8)
 _NEAR = 1000

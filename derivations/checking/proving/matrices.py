@@ -1,7 +1,5 @@
 """Matrices of symbolic size as polynomials in letters that do not commute."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
@@ -23,8 +21,8 @@ class Letter(NamedTuple):
     transposed: bool = False
 
 
-Word = tuple[Letter, ...]
-Terms = dict[Word, Value]  # the empty word is the identity, or the number 1
+type Word = tuple[Letter, ...]
+type Terms = dict[Word, Value]  # the empty word is the identity, or the number 1
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from derivations.formula import tree
 from derivations.formula.distributions import DISTRIBUTIONS
 from derivations.formula.tree import Formula, Head
 
-Pairs = frozenset[frozenset[Formula]]
+type Pairs = frozenset[frozenset[Formula]]
 
 _OPPOSITES = {">": "<=", ">=": "<", "!=": "="}
 

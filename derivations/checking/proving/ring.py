@@ -1,13 +1,11 @@
 """Rational functions over atoms, in lowest terms and reduced by the relations among the atoms."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -15,8 +13,8 @@ from derivations.checking.proving.failures import Budget, Crowded, require
 from derivations.formula import tree
 from derivations.formula.tree import Formula
 
-Polynomial: TypeAlias = Any  # flint's fmpq_mpoly
-Operand: TypeAlias = "Value | int | Fraction"
+type Polynomial = Any  # flint's fmpq_mpoly
+type Operand = Value | int | Fraction
 
 TERMS, DEGREE, BITS = 3000, 400, 200_000
 

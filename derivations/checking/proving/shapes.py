@@ -9,7 +9,7 @@ from derivations.checking.structure import ONE, TWO, ZERO, is_call, key_of, whol
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head, add, call, divide, multiply, negate, number, subtract
 
-Shape = tuple[Formula, Formula]
+type Shape = tuple[Formula, Formula]
 
 FITTING = Formula(Head.UNSTATED)  # the size of an identity matrix that has not met another matrix yet
 _LIKE_THE_FIRST = (Head.NEGATE, Head.DIVIDE, Head.SUM, Head.EXPECTATION, Head.INTEGRAL, Head.AT, Head.LIMIT)

@@ -14,7 +14,7 @@ from derivations.checking.structure import ZERO
 from derivations.formula import tree
 from derivations.formula.tree import Formula, Head
 
-Tactic = Callable[[Goal, Algebra], bool]
+type Tactic = Callable[[Goal, Algebra], bool]
 
 _CHEAP: dict[str, tuple[Tactic, ...]] = {
     "=": (identities.normal_form,),

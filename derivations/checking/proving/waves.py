@@ -11,7 +11,7 @@ from derivations.checking.proving.ring import Atom, Bound, Value, horner
 from derivations.checking.proving.signs import side_of
 from derivations.formula import tree
 
-Pair = tuple[Value, Value]  # cosine and sine
+type Pair = tuple[Value, Value]  # cosine and sine
 
 _LARGEST_MULTIPLE = 64
 

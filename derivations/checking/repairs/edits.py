@@ -20,7 +20,7 @@ class Site:
     """A node in its place."""
 
     node: Formula
-    parent: "Site | None" = None
+    parent: Site | None = None
     position: int = 0
     bound: tuple[Formula, ...] = ()  # the variables in scope
     operator: Formula | None = None  # the outermost sum, integral, derivative or expectation that it stands under
@@ -51,7 +51,7 @@ class Site:
         args[self.position] = new
         return Formula(parent.head, tuple(args), parent.name, parent.span)
 
-    def ancestors(self) -> Iterator["Site"]:
+    def ancestors(self) -> Iterator[Site]:
         """This site, and all that enclose it, from the inside out."""
         site: Site | None = self
         while site:
@@ -91,4 +91,4 @@ def sites(site: Site) -> Iterator[Site]:
             yield from sites(Site(arg, site, position, bound, operator))
 
 
-Editor = Callable[[Site, Vocabulary], Iterator[Edit]]
+type Editor = Callable[[Site, Vocabulary], Iterator[Edit]]

@@ -10,7 +10,7 @@ from derivations.checking.repairs.writing import factors_of, opposite, over, sca
 from derivations.checking.structure import ONE, TWO, ZERO
 from derivations.formula.tree import Formula, Head, add, call, constant, multiply, negate, number, power
 
-Evaluate = Callable[[Formula], complex | None]
+type Evaluate = Callable[[Formula], complex | None]
 _PI = constant("pi")
 _CONSTANTS = (
     *(_PI, constant("e"), constant("i"), power(_PI, TWO), call("log", TWO)),

@@ -8,7 +8,7 @@ from derivations.checking.structure import is_call
 from derivations.formula.latex import to_latex
 from derivations.formula.tree import Formula, Head, Span, call, symbol
 
-Splice = tuple[int, int, str]
+type Splice = tuple[int, int, str]
 _FUNCTION_NAME = re.compile(r"\\(?:operatorname|mathrm|text)\s*\{[A-Za-z]+\}|\\[A-Za-z]+")
 _SIGN_BEFORE = re.compile(r"[-−+](?=(?:[\s&({\[]|\\(?:left|[bB]igg?l?|q?quad|[\\,;! ]))*$)")
 _BARE_ARGUMENT = re.compile(r"(\\sqrt|\\[dt]?(frac|binom)\s*(\w|\\[A-Za-z]+|\{[^{}]*\})?)\s*$")

@@ -9,7 +9,7 @@ from derivations.checking.evaluation.arithmetic import Value
 from derivations.checking.evaluation.failures import Unsettled
 from derivations.checking.evaluation.matrices import Identity, LinearAlgebra, Matrix, as_matrix, matrix
 
-Indices = tuple[int, ...]
+type Indices = tuple[int, ...]
 MOST_TERMS = 20_000
 
 

@@ -30,7 +30,7 @@ class Table:
     weights: list[Value]
 
     @classmethod
-    def of(cls, random: Random, outcomes: int) -> "Table":
+    def of(cls, random: Random, outcomes: int) -> Table:
         counts = [random.randrange(1, 5) for _ in range(outcomes)]
         return cls([fmpq(count, sum(counts)) for count in counts])
 

@@ -40,7 +40,7 @@ class Item:
     text: str = ""  # the token, the name of a relation or environment, or the words
     space: int = 0  # the width of the space that follows, in mu
     inner: Sequence[Token] = ()  # the content of a group, text or environment, or the note over a sign
-    parts: Sequence["Item"] = ()  # of a BRACKET, its two ends included
+    parts: Sequence[Item] = ()  # of a BRACKET, its two ends included
 
 
 OPERANDS = frozenset({Kind.TERM, Kind.GROUP, Kind.ENVIRONMENT, Kind.BRACKET, Kind.TEXT, Kind.OPEN, Kind.CLOSE})

@@ -3,16 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from pathspec import GitIgnoreSpec
 
 from derivations.reading.formats.project import Project
 from derivations.reading.formats.source import FORMATS
 from derivations.results import Problem
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-Rules = list[tuple[Path, "GitIgnoreSpec"]]  # outermost folder first
+type Rules = list[tuple[Path, GitIgnoreSpec]]  # outermost folder first
 
 _INSTALLED = ("node_modules", "site-packages", "__pycache__")
 
@@ -75,7 +73,6 @@ def _rules_in(folder: Path) -> Rules:
         lines = (folder / ".gitignore").read_text(encoding="utf-8-sig", errors="replace").splitlines()
     except OSError:
         return []
-    from pathspec import GitIgnoreSpec  # slow to import, and only folders need it
 
     def is_valid(line: str) -> bool:
         try:

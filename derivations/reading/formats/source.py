@@ -15,7 +15,7 @@ FORMATS = {
     ".txt": "text",
     ".ipynb": "notebook",
 }
-Imports = tuple[tuple[int, tuple[str, ...]], ...]
+type Imports = tuple[tuple[int, tuple[str, ...]], ...]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from derivations.reading.stream import Stream, named, spell
 from derivations.reading.tokens import Token, tokenize
 
-Body = tuple[str | int, ...]  # tokens, and the places of arguments, counted from 0
+type Body = tuple[str | int, ...]  # tokens, and the places of arguments, counted from 0
 
 
 class Parameter(NamedTuple):
@@ -102,7 +102,7 @@ def _specified_parameters(stream: Stream) -> tuple[Parameter, ...]:
     return tuple(parameters)
 
 
-Signature = Callable[[Stream], tuple[Parameter, ...]]
+type Signature = Callable[[Stream], tuple[Parameter, ...]]
 
 
 def _command(stream: Stream, macros: Macros, signature: Signature, provide: bool = False) -> None:

@@ -1,7 +1,5 @@
 """What the parts of the reader share while they read one step."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The tree of what was typed. It knows brackets, scripts and precedence, and nothing of what a letter means."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, StrEnum, auto
 from typing import NamedTuple
