@@ -1,7 +1,7 @@
 """Encoded derivations after checking: all that a report shows. In prose, mathematics stands between dollars."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from derivations.results import Step
@@ -56,3 +56,4 @@ class Report:
     seed: int
     digits: int
     versions: Mapping[str, str]
+    libraries: Mapping[str, str] = field(default_factory=dict)  # their versions and Python's, which vary by machine

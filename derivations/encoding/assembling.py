@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import count, islice
+from pathlib import Path
 
 from derivations.encoding.tasks import Outline, Place, verify_at
 from derivations.encoding.verifying import Settings
@@ -12,7 +13,7 @@ from derivations.running import run_all
 from derivations.verified import Entry, Report
 from derivations.version import __version__
 
-_LIBRARIES = ("sympy", "mpmath", "python-flint", "numpy", "scipy")
+_LIBRARIES = ("sympy", "mpmath", "python-flint", "numpy", "scipy", "matplotlib", "latex2mathml")
 
 
 def assemble(
@@ -26,19 +27,24 @@ def assemble(
     """`watch` passes the entries on as they are finished, and is told how many there will be."""
     sections = [section for outline in outlines for section in outline.sections]
     tasks = planned(outlines, settings)
-    entries = iter(list(watch(run_all(verify_at, tasks, jobs=jobs, seconds=seconds), len(tasks))))
+    entries = map(_with_relative_path, list(watch(run_all(verify_at, tasks, jobs=jobs, seconds=seconds), len(tasks))))
     return Report(
         title="; ".join(outline.title for outline in outlines),
         introduction="\n\n".join(outline.introduction for outline in outlines if outline.introduction),
         sections=tuple(replace(section, entries=tuple(islice(entries, len(inside)))) for section, inside in sections),
         seed=settings.seed,
         digits=settings.digits or 0,
-        versions={
-            "derivations": __version__,
-            "Python": platform.python_version(),
-            **{name: version(name) for name in _LIBRARIES},
-        },
+        versions={"derivations": __version__},
+        libraries={"Python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
     )
+
+
+def _with_relative_path(entry: Entry) -> Entry:
+    """Python gives an imported file its full path, which would tie the report to where the project is kept."""
+    path = Path(entry.step.path or "")
+    if not path.is_relative_to(Path.cwd()):
+        return entry
+    return replace(entry, step=replace(entry.step, path=str(path.relative_to(Path.cwd()))))
 
 
 def planned(outlines: Sequence[Outline], settings: Settings) -> list[tuple[Place, Settings]]:

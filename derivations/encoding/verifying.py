@@ -14,6 +14,7 @@ from derivations.encoding.entries import Claim, Definition, Derivation, Entry
 from derivations.encoding.notation import Expression, Observable
 from derivations.encoding.premises import Fact, bearing_on, facts, to_claim
 from derivations.encoding.requirements import require_figure
+from derivations.encoding.rounding import rounded
 from derivations.encoding.simulating import Samples, draw
 from derivations.formula.conversion import from_sympy
 from derivations.formula.latex import to_latex
@@ -53,7 +54,7 @@ def verify(entry: Entry, derivation: Derivation, name: str, settings: Settings) 
         verdict=judgement.verdict,
         rule=judgement.rule,
         reason=judgement.reason,
-        evidence=judgement.evidence + figures,
+        evidence=rounded(judgement.evidence + figures, judgement.verdict),
         repair=to_latex(repair.formula) if repair else None,
         repaired_side=("lhs", "rhs")[repair.side] if repair else None,
         correction=correction,
@@ -117,7 +118,8 @@ class _Examination:
         if judgement.verdict is not Verdict.REFUTED or not entry.correction:
             return judgement, None
         mended = self._judge(entry.correction.statement)
-        return judgement, Amendment(*_sides(entry.correction.statement), mended.verdict, mended.reason, mended.evidence)
+        evidence = rounded(mended.evidence, mended.verdict)
+        return judgement, Amendment(*_sides(entry.correction.statement), mended.verdict, mended.reason, evidence)
 
     def repair(self) -> Repair | None:
         """The checker's own suggestion, which knows nothing of a recorded correction."""

@@ -100,7 +100,7 @@ def _row(measurement: Measurement) -> tuple[str, str, str, str, bool]:
     numbers = (measurement.predicted, measurement.observed, measurement.lower, measurement.upper)
     # Enough figures to tell the bounds apart, and to see that a value outside them is outside.
     apart = {*numbers[2:], *(() if measurement.holds else numbers[1:2])}
-    figures = next((n for n in range(4, 10) if len({f"{value:.{n - 1}g}" for value in apart}) == len(apart)), 10)
+    figures = next((n for n in range(4, 17) if len({f"{value:.{n - 1}g}" for value in apart}) == len(apart)), 17)
     predicted, observed, lower, upper = (_number(value, figures) for value in numbers)
     return re.sub("(?<== )-", "−", measurement.setting), predicted, observed, f"{lower} to {upper}", measurement.holds
 

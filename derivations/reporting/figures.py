@@ -23,8 +23,8 @@ _COLOURS = ("#1f5fa8", "#c2451e", "#1d7a55", "#8a4fa8", "#a87800", "#3a8ea0")
 _MARKERS = "os^Dv<"
 _DASHES: tuple[tuple[float, ...], ...] = ((), (7, 1.2), (1, 1.2), (5, 1.2, 1, 1.2))
 _THEME = {_INK: "ink", _RULE: "axis", **{colour: f"series-{k}" for k, colour in enumerate(_COLOURS)}}
+_COORDINATES = re.compile(r' (?:d|x|y|width|height|viewBox)="[^"]*"|translate\([^)]*\)')
 _STYLE: dict[str, Any] = {
-    "svg.hashsalt": "derivations",
     "font.family": "STIXGeneral",
     "mathtext.fontset": "stix",
     "font.size": 12,
@@ -54,7 +54,7 @@ def to_svg(figure: Figure) -> str:
         file = io.StringIO()
         canvas.savefig(file, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = re.sub(r"<!--.*?-->|<defs>\s*<style.*?</defs>", "", file.getvalue(), flags=re.DOTALL)
-    svg = re.sub(r"(?<=\.\d\d)\d+(?=[ \n]+[-\dLMCQz\"])(?![^<>(]*\))", "", svg[svg.index("<svg") :])
+    svg = _COORDINATES.sub(lambda found: _to_hundredths(found[0]), _renumbered(svg[svg.index("<svg") :]))
     return re.sub(r"\s+", " ", svg).replace("> <", "><").strip() + "\n"
 
 
@@ -64,6 +64,19 @@ def inline(svg: str, name: str, description: str) -> Markup:
     svg = re.sub("|".join(_THEME), lambda colour: f"var(--{_THEME[colour[0]]})", svg)
     label = Markup('<svg role="img" aria-label="{}"').format(one_line(wording.without_dollars(description)))
     return label + Markup(svg.removeprefix("<svg"))
+
+
+def _renumbered(svg: str) -> str:
+    """Only the ids in use, numbered in order. Matplotlib's own are hashes, which the last bit of a float changes."""
+    used = dict.fromkeys(re.findall(r'(?:href="|url\()#([^")]+)', svg))
+    ids = {old: f"i{k}" for k, old in enumerate(used)}
+    svg = re.sub(r' id="([^"]+)"', lambda found: f' id="{ids[found[1]]}"' if found[1] in ids else "", svg)
+    return re.sub(r'(href="#|url\(#)([^")]+)', lambda found: found[1] + ids[found[2]], svg)
+
+
+def _to_hundredths(coordinates: str) -> str:
+    """A hundredth of a point cannot be seen. Noise about zero leaves no sign behind."""
+    return re.sub(r"-(?=0(?:\.00)?(?![.\d]))", "", re.sub(r"(?<=\.\d\d)\d+", "", coordinates))
 
 
 def _height(figure: Figure) -> float:

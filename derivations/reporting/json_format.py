@@ -21,7 +21,7 @@ def to_json(shown: Results | Report) -> str:
         heading: dict[str, Any] = {}
         results, steps = shown, [_step(step) for step in shown.steps]
     else:
-        heading = _record(shown, without="sections")
+        heading = _record(shown, without=("sections", "libraries"))
         entries = [(section, entry) for section in shown.sections for entry in section.entries]
         results = Results(tuple(entry.step for _, entry in entries))
         steps = [
@@ -43,14 +43,14 @@ def _step(step: Step) -> dict[str, Any]:
     return _record(step, without="_span")
 
 
-def _record(item: Any, without: str | None = None) -> dict[str, Any]:
+def _record(item: Any, without: str | tuple[str, ...] = ()) -> dict[str, Any]:
     kind: type = type(item)
     return {name: _data(getattr(item, name)) for name in _field_names(kind, without)}
 
 
 @cache
-def _field_names(kind: type, without: str | None) -> tuple[str, ...]:
-    names = (field.name for field in fields(kind) if not (without and field.name.endswith(without)))
+def _field_names(kind: type, without: str | tuple[str, ...]) -> tuple[str, ...]:
+    names = (field.name for field in fields(kind) if not field.name.endswith(without))
     return ("kind", *names) if issubclass(kind, Evidence) else tuple(names)
 
 

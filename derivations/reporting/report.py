@@ -22,6 +22,7 @@ _HEADINGS = {
     Grade.SLIP: "Slips of notation",
     Grade.MISSING_CONDITION: "Missing conditions",
 }
+_VERSIONS = "report-versions.txt"  # a file apart, so that the others are the same on every machine
 _LAYOUT = re.compile(r"[\s{}&]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])|\\[,;!]")
 
 
@@ -105,6 +106,7 @@ def render(report: Report, notes: Results | None = None) -> dict[str, str | byte
     found.sort(key=lambda finding: (1, 0) if finding.remark else (0, -finding.item.entry.weight))
     values = {
         "report": report,
+        "versions_file": _VERSIONS,
         "sections": sections,
         "grades": [(_HEADINGS[grade], group) for grade in Grade if (group := [f for f in found if f.grade is grade])],
         "unsettled": [item for item in items if item.entry.step.verdict in (Verdict.UNDECIDED, Verdict.UNREAD)],
@@ -114,6 +116,7 @@ def render(report: Report, notes: Results | None = None) -> dict[str, str | byte
         "report.html": render_html("report.html", notes=notes and view(notes), **values),
         "report.md": render_markdown("report.md", **values),
         "report.json": to_json(report),
+        _VERSIONS: "".join(f"{name} {number}\n" for name, number in {**report.versions, **report.libraries}.items()),
         **{plate.path: plate.svg for item in items for plate in item.plates},
     }
 

@@ -141,8 +141,9 @@ def sphere_points(rng: Generator, *, n: int, activity: float, points: int = 1) -
 
 def circle(rng: Generator, *, n: int, activity: float, points: int) -> tuple[Floats, Floats]:
     """Evenly spaced points of a random great circle of that activity, and their derivatives by the angle."""
-    plane = np.linalg.qr(rng.standard_normal((count("n", n, least=2), 2))).Q.T
-    plane = plane * math.sqrt(n * number("activity", activity, low=0))
+    q, r = np.linalg.qr(rng.standard_normal((count("n", n, least=2), 2)))
+    # QR leaves the sign of each column to the library.
+    plane = (q * np.sign(r.diagonal())).T * math.sqrt(n * number("activity", activity, low=0))
     angles = np.linspace(0, 2 * np.pi, count("points", points), endpoint=False)
     cos, sin = np.cos(angles), np.sin(angles)
     return np.column_stack([cos, sin]) @ plane, np.column_stack([-sin, cos]) @ plane

@@ -1,11 +1,14 @@
 import hashlib
 import json
+import platform
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from derivations.cli import main
+from derivations.version import __version__
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "pendulum.py"
 HEADER = "from sympy import *\nfrom derivations import *\nx, y = symbols('x y')\n"
@@ -171,6 +174,19 @@ def test_each_file_has_its_own_neighbours():
 def test_what_is_wrong_in_a_neighbour_is_placed_there(text, message):
     Path("neighbour.py").write_text(HEADER + text)
     assert f"neighbour.py:4: {message}" in report(body="\nfrom neighbour import d").output
+
+
+def test_the_report_does_not_say_where_the_project_is_kept():
+    Path("neighbour.py").write_text(HEADER + "d = Derivation('T', Claim(Equal(x, x)))")
+    assert report(body="from neighbour import d").exit_code == 0
+    assert steps()[0]["path"] == "neighbour.py"
+
+
+def test_a_run_lists_its_versions_apart_from_the_report():
+    report(body="d = Derivation('T', Claim(Equal(x, x)))")
+    assert json.loads(Path("reports/report.json").read_text())["versions"] == {"derivations": __version__}
+    listed = Path("reports/report-versions.txt").read_text().splitlines()
+    assert {f"Python {platform.python_version()}", f"numpy {version('numpy')}"} <= set(listed)
 
 
 def test_a_claim_past_its_time_is_undecided_and_the_run_goes_on():

@@ -6,9 +6,12 @@ import matplotlib
 import pytest
 from markdown_it import MarkdownIt
 
+from derivations.reporting.exhibits import exhibits
+from derivations.reporting.figures import to_svg
 from derivations.reporting.notebook import to_fragment
 from derivations.reporting.report import render
 from derivations.results import Results
+from derivations.verdict import Comparison, Figure, Measurement, Series
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +20,13 @@ def files(report):
 
 
 def test_a_figure_is_a_file_beside_the_markdown(files):
-    assert sorted(files) == ["figures/distance-map.svg", "report.html", "report.json", "report.md"]
+    assert sorted(files) == [
+        "figures/distance-map.svg",
+        "report-versions.txt",
+        "report.html",
+        "report.json",
+        "report.md",
+    ]
     assert "](figures/distance-map.svg)" in files["report.md"]
     assert ElementTree.fromstring(files["figures/distance-map.svg"]).tag.endswith("svg")
 
@@ -25,6 +34,27 @@ def test_a_figure_is_a_file_beside_the_markdown(files):
 def test_the_bytes_depend_on_the_report_alone(report, files):
     with matplotlib.rc_context({"lines.markeredgewidth": 9, "svg.fonttype": "none"}):
         assert render(report) == files
+
+
+def test_the_versions_of_libraries_stand_in_one_file_alone(report, files):
+    elsewhere = render(replace(report, libraries={"Python": "3.99.1"}))
+    assert [name for name in files if files[name] != elsewhere[name]] == ["report-versions.txt"]
+    assert "Python 3.99.1" in elsewhere["report-versions.txt"].splitlines()
+
+
+@pytest.mark.parametrize("scale", ["linear", "log"])
+def test_the_last_bits_of_the_data_leave_no_mark_on_a_figure(scale):
+    def drawn(factor):
+        series = Series("", (1 * factor, 2, 7 / factor), (3 * factor, 0.1 / factor, 5), "points")
+        return to_svg(Figure("", "", "x", "y", (series,), scale, scale, equal_axes=True))
+
+    assert drawn(1) == drawn(1 + 1e-13) == drawn(1 - 1e-13) != drawn(1.01)
+
+
+def test_a_narrow_miss_is_shown_with_the_digits_that_make_it_one():
+    miss = Measurement("", 1, 1.000000000003, 0.999999999999, 1.000000000001)
+    [shown] = exhibits([Comparison("one run", "", 0, (miss,))])
+    assert shown.rows == (("", "1", "1.000000000003", "0.999999999999 to 1.000000000001", False),)
 
 
 @pytest.mark.parametrize("name", ["report.html", "report.md"])

@@ -9,6 +9,7 @@ from numpy.random import Generator
 import numerics
 from derivations import Figure, Series
 from derivations.amari.experiments import deep
+from numerics.arguments import Floats
 from numerics.simulation import simulate_deep, weighted_sums
 
 type Curve = Callable[[float], float]
@@ -76,11 +77,21 @@ def expansion(rng: Generator) -> Figure:
     return Figure("expansion", caption, "layer", "$A$", tuple(series), y_scale="log")
 
 
+def widest_view(curve: Floats) -> Floats:
+    """The points of a curve in the plane of its two principal axes, starting on the right and setting off upwards.
+
+    The curve fixes the view, since eigenvectors have arbitrary signs, and those of a circle an arbitrary rotation.
+    """
+    centred = curve - curve.mean(axis=0)
+    points = centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, -2:] @ [1, 1j]
+    points *= abs(points[0]) / points[0]
+    return np.column_stack([points.real, np.copysign(1, points[1].imag) * points.imag])
+
+
 def curving_circle(rng: Generator) -> Figure:
     outputs, series = deep.send_circle(rng, points=500, depth=20, **_at_rest(300, 2))[0], []
     for place, layer in enumerate((0, 12, 20)):
-        centred = outputs[layer] - outputs[layer].mean(axis=0)
-        flat = centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, -2:]
+        flat = widest_view(outputs[layer])
         flat = np.vstack([flat, flat[:1]]) / np.abs(flat).max()
         series.append(Series.of(f"layer {layer}", flat[:, 0] + 2.3 * place, flat[:, 1]))
     caption = (
