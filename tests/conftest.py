@@ -1,13 +1,28 @@
 """Hypothesis is quick and seeded by default; `--hypothesis-profile thorough` draws many fresh examples."""
 
+import os
+import pkgutil
+from importlib import import_module
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+# The tests run on every core already, and BLAS threads that wait for each other crawl on a busy machine.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
 settings.register_profile(
     "quick", max_examples=25, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=250, derandomize=False)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish(session):
+    """Hypothesis draws constants from the modules loaded so far. With all loaded, the order of tests does not count."""
+    if any(item.get_closest_marker("hypothesis") for item in session.items):
+        for package in map(import_module, ("derivations", "numerics")):
+            for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+                import_module(module.name)
 
 
 @pytest.fixture(autouse=True)

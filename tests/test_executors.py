@@ -8,8 +8,9 @@ CLAIMS = [r"(a+b)^2 = a^2 + 2ab + b^2", (r"\sqrt{x^2} = x", ["x > 0"]), r"\sqrt{
 
 @pytest.fixture(scope="module")
 def executor():
+    # The scheduler serves HTTP even without a dashboard, and with no address it takes port 8787. Port 0 is a free one.
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster,
         Client(cluster) as client,
     ):
         yield client.get_executor(pure=False)
