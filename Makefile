@@ -1,14 +1,22 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+OLDEST := $(shell cat .python-version)
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(OLDEST)".split("."))))'
 
 .PHONY: report test thorough lint benchmarks
+
+# An environment is built afresh if its Python is too old or gone, or if it was moved or left without pip.
+ifeq ($(shell $(BIN)/python $(NEW_ENOUGH) 2>/dev/null && $(BIN)/pip --version 2>/dev/null),)
+.PHONY: $(VENV)/pyvenv.cfg
+endif
 
 report: $(VENV)/.runtime
 	$(BIN)/derivations report
 
+# Tests that call the checker directly get the hash seed, and so the order of sets, that it has in a worker.
 test: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses auto
+	PYTHONHASHSEED=0 $(BIN)/pytest --numprocesses auto
 
 thorough: $(VENV)/.dev
 	$(BIN)/pytest --numprocesses auto --hypothesis-profile thorough
@@ -24,8 +32,13 @@ benchmarks: $(VENV)/.benchmarks
 	$(BIN)/python benchmarks/interfaces.py
 	$(BIN)/python benchmarks/numerics_speed.py
 
-$(VENV)/.runtime: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) $(NEW_ENOUGH) || { \
+	    echo "Python $(OLDEST) or later is needed, and $(PYTHON) is $$($(PYTHON) --version 2>/dev/null || echo missing)." \
+	        "Install it and run: make $(MAKECMDGOALS) PYTHON=python$(OLDEST)" >&2; exit 1; }
+	$(PYTHON) -m venv --clear $(VENV)
+
+$(VENV)/.runtime: pyproject.toml $(VENV)/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
