@@ -14,7 +14,7 @@ from derivations.running import run_all
 from derivations.tasks import ClaimTask, DocumentTask, audit_document, check_claim, lost_claim, lost_document
 from derivations.verdict import Evidence, Verdict
 lazy from derivations.encoding.mixed import claim_from
-lazy from derivations.reading.formats import Project, find_documents
+lazy from derivations.reading.formats import Collection, collect
 lazy from derivations.reporting import terminal
 lazy from derivations.reporting.notebook import to_fragment
 lazy from derivations.running.cache import Cache
@@ -92,7 +92,10 @@ def check_tasks(
 ) -> Iterator[Check]:
     checked = run_all(check_claim, tasks, jobs=jobs, seconds=timeout, executor=executor, on_loss=lost_claim)
     for task, steps in zip(tasks, checked, strict=True):
-        yield Check(steps, texts={(task.id, None): Text(task.claim)} if isinstance(task.claim, str) else {})
+        texts: dict[tuple[str, int | None], Text] = (
+            {(task.id, None): Text(task.claim)} if isinstance(task.claim, str) else {}
+        )
+        yield Check(steps, _faults(steps), texts)
 
 
 def _task(identifier: str, claim: Any, assuming: Any) -> ClaimTask:
@@ -112,20 +115,29 @@ def audit(
     thorough: bool = False,
     cache: bool = True,
     executor: Executor | None = None,
-    keep: Callable[[str], bool] = bool,
+) -> Audit:
+    """Judge every step in those files and folders."""
+    collection = collect([paths] if isinstance(paths, str | os.PathLike) else paths, encoding)
+    return audit_collection(collection, jobs=jobs, timeout=timeout, thorough=thorough, cache=cache, executor=executor)
+
+
+def audit_collection(
+    collection: Collection,
+    *,
+    jobs: int | None = None,
+    timeout: float = STEP_SECONDS,
+    thorough: bool = False,
+    cache: bool = True,
+    executor: Executor | None = None,
     watch: Watch = _unwatched,
 ) -> Audit:
-    """Judge every step in those files and folders. `keep` may turn down a file by its path."""
-    project = Project(encoding=encoding)
-    found, problems = find_documents([paths] if isinstance(paths, str | os.PathLike) else paths, project)
     store = Cache.of_user(repr((timeout, thorough))) if cache else None
     done: dict[str, Results] = {}
     tasks = []
-    for path in (kept := list(filter(keep, found))):
-        source = project.load(path)
-        earlier = store.load(os.path.realpath(path)) if store else None
+    for source in collection.sources:
+        earlier = store.load(os.path.realpath(source.path)) if store else None
         if earlier and earlier.fingerprint == source.fingerprint:
-            done[path] = earlier.results
+            done[source.path] = earlier.results
         else:
             tasks.append(DocumentTask(source, earlier.outcomes if earlier else {}, thorough))
     tasks.sort(key=lambda task: -len(task.source.text))  # so that no core is left with a long one at the end
@@ -134,10 +146,14 @@ def audit(
         done[task.source.path] = document.results
         if store:
             store.store(os.path.realpath(task.source.path), document)
-    steps, lost, texts = merged([done[path] for path in kept], problems)
-    if not steps and not lost and len(kept) == 1:
-        lost = tuple(Problem(path, "has nothing to audit: no formula in it states a relation") for path in kept)
-    return Audit(steps, lost, texts)
+    steps, lost, texts = merged([done[source.path] for source in collection.sources], collection.problems)
+    if not steps and not lost and len(done) == 1:
+        lost = tuple(Problem(path, "has nothing to audit: no formula in it states a relation") for path in done)
+    return Audit(steps, lost + _faults(steps), texts)
+
+
+def _faults(steps: Iterable[Step]) -> tuple[Problem, ...]:
+    return tuple(fault for step in steps if (fault := step.fault))
 
 
 def merged(

@@ -1,11 +1,11 @@
-"""The `derivations` command: its subcommands, and the exit status of a run that cannot go on."""
+"""The `derivations` command: its subcommands, each imported when it is called."""
 
 from importlib import import_module
 from typing import Any
 
 import click
 
-from derivations.errors import DerivationsError
+from derivations.exits import one_line_failures
 from derivations.version import __version__
 
 _COMMANDS = {
@@ -14,11 +14,6 @@ _COMMANDS = {
     "report": "Verify derivations encoded in SymPy and write a report.",
     "phase": "Show where a random deep network is critical.",
 }
-_INTERRUPTED = 130
-
-
-class _BadInput(click.ClickException):
-    exit_code = 2
 
 
 class _Commands(click.Group):
@@ -35,13 +30,9 @@ class _Commands(click.Group):
             formatter.write_dl(list(_COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        # Left to Click, an interrupt or a broken pipe would end in status 1.
+        with one_line_failures(click.ClickException, click.exceptions.Exit):
             return super().invoke(ctx)
-        except DerivationsError as error:
-            raise _BadInput(str(error)) from error
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            ctx.exit(_INTERRUPTED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -20,6 +20,10 @@ class LimitExceeded(BaseException):
     """
 
 
+class Breakdown(LimitExceeded):
+    """A step was lost within its limits, as when the system has too little memory or kills the worker."""
+
+
 @contextmanager
 def off_the_clock() -> Iterator[None]:
     """Stop the step's clocks for work done once a process, such as an import, which must not be left half done."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from derivations.verdict import Evidence, Verdict
+from derivations.verdict import INTERNAL_CONFLICT, INTERNAL_ERROR, Evidence, Verdict
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,17 @@ class Amendment:
     verdict: Verdict
     reason: str = ""
     evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True)
+class Location:
+    """A stretch of a file as saved, which for a notebook is its JSON. `end_column` is just past its end."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    line_hash: str  # tells its first line from the others, wherever that moves
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,11 +55,20 @@ class Step:
     lhs_span: tuple[int, int] | None = None  # offsets into the text of the file, cell or claim
     rhs_span: tuple[int, int] | None = None
     unread_span: tuple[int, int] | None = None
+    file_span: Location | None = None  # of the right side of a refuted or doubted step
+
+    @property
+    def fault(self) -> Problem | None:
+        """The problem, if something went wrong in us or around us during this step."""
+        if self.rule not in (INTERNAL_ERROR, INTERNAL_CONFLICT):
+            return None
+        line = self.line if self.path else None
+        return Problem(self.path or self.id, f"could not be checked: {self.reason}", line, self.cell, fatal=True)
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Input that could not be used. A fatal one means that a whole file or claim was lost, and gives status 2."""
+    """Input that could not be used. A fatal one means that a file, a claim or a step was lost, and gives status 2."""
 
     path: str
     message: str

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from derivations.auditing.outcome import Audited, Outcome
 from derivations.results import Problem, Results, Step
-from derivations.verdict import Verdict
+from derivations.verdict import INTERNAL_ERROR, Verdict
 lazy from derivations.auditing.claims import check_formula, check_latex
 lazy from derivations.auditing.document_task import audit_source
 lazy from derivations.claim import Claim
@@ -32,15 +32,13 @@ def check_claim(task: ClaimTask) -> tuple[Step, ...]:
 
 
 def audit_document(task: DocumentTask) -> Audited:
-    try:
-        return audit_source(task.source, task.known, task.thorough)
-    except Exception as error:  # neither a fault of ours nor a lack of memory may cost the other files
-        return lost_document(task, f"{type(error).__name__}: {error}")
+    return audit_source(task.source, task.known, task.thorough)
 
 
 def lost_claim(task: ClaimTask, reason: str) -> tuple[Step, ...]:
     lhs = task.claim[:200] if isinstance(task.claim, str) else ""
-    return (Step(id=task.id, lhs=lhs, relation="", rhs="", verdict=Verdict.UNDECIDED, reason=reason),)
+    verdict = Verdict.UNDECIDED
+    return (Step(id=task.id, lhs=lhs, relation="", rhs="", verdict=verdict, rule=INTERNAL_ERROR, reason=reason),)
 
 
 def lost_document(task: DocumentTask, reason: str) -> Audited:

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import ClassVar
 
+# The rules of steps that are undecided through a fault in us or around us.
+INTERNAL_ERROR, INTERNAL_CONFLICT = "internal-error", "internal-conflict"
+
 
 class Verdict(StrEnum):
     PROVED = auto()
@@ -185,7 +188,7 @@ def weigh(*evidence: Evidence) -> Judgement:
     objection = next(filter(None, map(_objection, evidence)), None)
     if proof and objection:
         reason = f"INTERNAL CONFLICT, please report it: proved by {proof.method}, and yet {objection[1]}"
-        return Judgement(Verdict.UNDECIDED, reason, evidence, "internal-conflict")
+        return Judgement(Verdict.UNDECIDED, reason, evidence, INTERNAL_CONFLICT)
     if objection:
         return Judgement(Verdict.REFUTED, objection[1], evidence, objection[0])
     if proof:

@@ -7,7 +7,7 @@ from derivations.auditing.outcome import Audited, Outcome
 from derivations.auditing.outline import Outline
 from derivations.auditing.placing import SIDES, step_of, text_of, unread_step
 from derivations.checking import Effort
-from derivations.reading.formats import Source, read_document
+from derivations.reading.formats import Locator, Source, read_document
 from derivations.results import Results, Step
 from derivations.verdict import Verdict
 
@@ -16,7 +16,8 @@ def audit_source(source: Source, known: dict[bytes, Outcome], thorough: bool) ->
     document = read_document(source)
     outline = Outline(document)
     auditor = Auditor(outline, Effort.FULL if thorough else Effort.CHEAP, known)
-    steps = [_step(ruling) for ruling in auditor.rulings()]
+    locator = Locator(source)
+    steps = [_step(ruling, locator) for ruling in auditor.rulings()]
     for part, lost in outline.lost:
         assert lost.failure is not None
         steps.append(replace(unread_step("", part, lost.start, lost.end, lost.failure), display=lost.display))
@@ -29,7 +30,7 @@ def audit_source(source: Source, known: dict[bytes, Outcome], thorough: bool) ->
     return Audited(results, auditor.outcomes, source.fingerprint if auditor.complete else "")
 
 
-def _step(ruling: Ruling) -> Step:
+def _step(ruling: Ruling, locator: Locator) -> Step:
     statement, outcome = ruling.statement, ruling.outcome
     step = step_of("", statement.part, statement.chain, ruling.link, ruling.judgement)
     flagged = step.verdict in (Verdict.REFUTED, Verdict.DOUBTED)
@@ -40,4 +41,5 @@ def _step(ruling: Ruling) -> Step:
         repaired_side=SIDES[outcome.repaired_side] if flagged and outcome.repaired_side is not None else None,
         hint=outcome.hint,
         unread_span=(ruling.unread.start, ruling.unread.end) if ruling.unread else None,
+        file_span=locator.locate(statement.part, *step.rhs_span) if flagged and step.rhs_span else None,
     )

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from derivations.limits import LimitExceeded
+from derivations.errors import explained
+from derivations.limits import Breakdown, LimitExceeded
 from derivations.running.worker import StepLost, limited
-from derivations.verdict import Judgement, Verdict
+from derivations.verdict import INTERNAL_ERROR, Judgement, Verdict
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,10 @@ def guarded[Answer](work: Callable[[], Answer]) -> Answer | Mishap:
     try:
         with limited():
             return work()
+    except Breakdown as breakdown:
+        reason = str(breakdown)
     except LimitExceeded as limit:
         return Mishap(Judgement(Verdict.UNDECIDED, str(limit)), repeatable=not isinstance(limit, StepLost))
     except Exception as error:  # a fault of ours must not cost the author the rest of the run
-        reason = f"INTERNAL ERROR, please report it: {type(error).__name__}: {error}"
-        return Mishap(Judgement(Verdict.UNDECIDED, reason, rule="internal-error"))
+        reason = explained(error)
+    return Mishap(Judgement(Verdict.UNDECIDED, reason, rule=INTERNAL_ERROR), repeatable=False)

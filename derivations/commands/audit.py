@@ -1,19 +1,18 @@
 """`derivations audit`: find the wrong steps in documents."""
 
 import io
-import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 import click
-lazy from pathspec import GitIgnoreSpec
 
 from derivations import api
 from derivations.commands.options import Configured, encoding_option, jobs_option, timeout_option
-from derivations.commands.output import replace_files
+from derivations.commands.output import refuse_to_replace, replace_files, show, standard_output
 from derivations.commands.progress import progress
+from derivations.errors import DerivationsError
 from derivations.limits import STEP_SECONDS
+from derivations.reading.formats import Patterns, collect, is_markup
 from derivations.reporting.terminal import print_audit
 from derivations.results import Results
 from derivations.verdict import Verdict
@@ -23,7 +22,6 @@ lazy from derivations.reporting.json_format import to_json
 lazy from derivations.reporting.sarif import to_sarif
 
 _FORMATS = ("text", "json", "html", "sarif", "github")
-_DOCUMENT_SUFFIXES = (".tex", ".ipynb", ".md", ".qmd", ".sty")
 
 
 @click.command(cls=Configured, context_settings={"show_default": True})
@@ -58,27 +56,33 @@ def audit(
 ) -> None:
     """Find the wrong steps in Markdown, LaTeX, plain text and notebooks. A PATH is a file or a folder.
 
-    The status is 0 if nothing is refuted, 1 if a step is, and 2 if a file could not be read.
+    The status is 0 if nothing is refuted, 1 if a step is, and 2 if a file could not be read or the run failed.
     """
-    if output and output.exists() and _is_a_document(output, paths):
-        raise click.BadParameter(f"{output} is a document, and an audit never changes one", param_hint="--output")
+    try:
+        patterns = Patterns.of(exclude, root)
+    except DerivationsError as error:
+        raise click.BadParameter(str(error), param_hint="--exclude") from error
+    collection = collect(paths, encoding, patterns)
+    if output:
+        if output.resolve().exists() and (is_markup(output) or is_markup(output.resolve())):
+            raise DerivationsError(f"{output} is a document, and an audit never changes one; choose another --output")
+        refuse_to_replace([output], {*collection.files, root / "pyproject.toml"})
     form = form or _format_of(output)
-    results = api.audit(
-        paths,
+    results = api.audit_collection(
+        collection,
         jobs=jobs,
         timeout=timeout,
-        encoding=encoding,
         thorough=thorough,
         cache=cache,
-        keep=_not_matching(exclude, root),
         watch=lambda documents, total: progress(documents, total, "Auditing"),
     )
     if output:
         replace_files({output: _written(results, form, verbose)})
     elif form == "text":
-        print_audit(results, sys.stdout, verbose)
+        with standard_output() as file:
+            print_audit(results, file, verbose)
     else:
-        click.echo(_written(results, form, verbose).encode(errors="replace"), nl=False)
+        show(_written(results, form, verbose).encode(errors="replace"))
     if any(problem.fatal for problem in results.problems):
         sys.exit(2)
     sys.exit(any(step.verdict is Verdict.REFUTED for step in results.steps))
@@ -87,21 +91,6 @@ def audit(
 def _format_of(output: Path | None) -> str:
     suffix = output.suffix[1:].lower() if output else ""
     return suffix if suffix in _FORMATS else "text"
-
-
-def _is_a_document(output: Path, paths: tuple[str, ...]) -> bool:
-    named = os.path.realpath(output) in map(os.path.realpath, paths)
-    return named or output.suffix.lower() in _DOCUMENT_SUFFIXES
-
-
-def _not_matching(patterns: tuple[str, ...], root: Path) -> Callable[[str], bool]:
-    if not patterns:
-        return bool
-    try:
-        spec = GitIgnoreSpec.from_lines(patterns)
-    except ValueError as error:
-        raise click.BadParameter(str(error), param_hint="--exclude") from error
-    return lambda path: not spec.match_file(os.path.relpath(path, root))
 
 
 def _written(results: Results, form: str, verbose: bool) -> str:

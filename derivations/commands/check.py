@@ -1,6 +1,5 @@
 """`derivations check`: prove or refute claims written in LaTeX."""
 
-import io
 import json
 import re
 import sys
@@ -11,6 +10,7 @@ import click
 
 from derivations.api import check_tasks, merged
 from derivations.commands.options import Configured, encoding_option, jobs_option, timeout_option
+from derivations.commands.output import standard_output
 from derivations.commands.progress import progress
 from derivations.errors import DerivationsError
 from derivations.limits import FILE_BYTES, STEP_SECONDS
@@ -53,8 +53,8 @@ def check(
 
     A line of CLAIMS.jsonl is {"id": "a", "latex": "x^2 = x x", "assume": ["x > 0"]}.
 
-    The status is 0 if every step is confirmed, 1 if one is refuted, 2 for input that cannot be used, and 3 if a step
-    is undecided or unread.
+    The status is 0 if every step is confirmed, 1 if one is refuted, 2 for input that cannot be used or a run that
+    fails, and 3 if a step is undecided or unread.
     """
     if latex is not None and latex.startswith("--") and latex[2:].replace("-", "").isalpha():
         raise click.NoSuchOption(latex)
@@ -69,12 +69,11 @@ def check(
     tasks = [item for item in items if isinstance(item, ClaimTask)]
     checked = list(progress(check_tasks(tasks, jobs=jobs, timeout=timeout), len(tasks), "Checking"))
     results = Results(*merged(checked, [item for item in items if isinstance(item, Problem)]))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a claim may hold letters that the locale lacks
-    if form == "json":
-        click.echo(to_json(results), nl=False)
-    else:
-        print_check(results, sys.stdout)
+    with standard_output() as file:
+        if form == "json":
+            file.write(to_json(results))
+        else:
+            print_check(results, file)
     sys.exit(_status(results))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from derivations.errors import DerivationsError
+from derivations.repository import repository_of
 
 _SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
     "exclude": ((list,), "a list of patterns"),
@@ -44,11 +45,12 @@ encoding_option = click.option(
 
 def project_settings() -> tuple[Path, dict[str, Any]]:
     """The nearest pyproject.toml with our table, from the working folder upwards: its folder, and the table."""
+    root = repository_of(Path.cwd())
     for folder in (Path.cwd(), *Path.cwd().parents):
         path = folder / "pyproject.toml"
         if path.is_file() and (settings := _table(path)) is not None:
             return folder, settings
-        if (folder / ".git").exists():
+        if folder == root:
             break
     return Path.cwd(), {}
 

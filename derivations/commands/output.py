@@ -1,10 +1,54 @@
-"""Write results to files, so that a failed run leaves the old ones whole."""
+"""Write results to standard output or to files, so that a failed run leaves the old files whole."""
 
+import io
 import os
-from collections.abc import Mapping
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
+
+import click
 
 from derivations.errors import DerivationsError
+
+
+@contextmanager
+def standard_output() -> Iterator[TextIO]:
+    if sys.stdout is None:
+        raise DerivationsError("cannot write to standard output: it is closed")
+    try:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # a formula may hold letters that the locale lacks
+        yield sys.stdout
+        sys.stdout.flush()
+    except OSError as error:
+        raise DerivationsError(f"cannot write to standard output: {error.strerror}") from error
+
+
+def show(text: str | bytes) -> None:
+    with standard_output() as file:
+        click.echo(text, file, nl=False)
+
+
+def refuse_to_replace(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Files are told by device and inode, so that no link and no other spelling of a name gets past."""
+    written = {identity: output for output in outputs if (identity := _identity(output))}
+    for file in inputs if written else ():
+        if (identity := _identity(file)) in written:
+            raise DerivationsError(
+                f"{written[identity]} is one of the files that this run reads, and those are never changed; "
+                "write the results elsewhere"
+            )
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """None for what is missing, and for a pipe or a device, which is not replaced."""
+    with suppress(OSError):
+        if stat.S_ISREG((status := path.resolve().stat()).st_mode):
+            return status.st_dev, status.st_ino
+    return None
 
 
 def replace_files(contents: Mapping[Path, str | bytes]) -> None:
@@ -18,12 +62,16 @@ def replace_files(contents: Mapping[Path, str | bytes]) -> None:
                 continue
             target = path.resolve()
             target.parent.mkdir(parents=True, exist_ok=True)
-            drafts[target] = target.with_name(f".{target.name}.{os.getpid()}.draft")
-            drafts[target].write_bytes(data)
+            drafts[target] = target.with_name(f".derivations.{os.getpid()}.{len(drafts)}.draft")
+            with drafts[target].open("wb") as file:
+                if target.exists():  # results that were private stay so
+                    drafts[target].chmod(stat.S_IMODE(target.stat().st_mode))
+                file.write(data)
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:
         raise DerivationsError(f"cannot write {path}: {error.strerror}") from error
     finally:
         for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()

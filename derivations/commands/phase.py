@@ -12,7 +12,7 @@ lazy from matplotlib.figure import Figure
 lazy from matplotlib.patches import Patch
 
 import numerics
-from derivations.commands.output import replace_files
+from derivations.commands.output import replace_files, show
 from numerics.activations import ACTIVATIONS
 
 _PLOT_FORMATS = ("png", "svg", "pdf")
@@ -51,13 +51,13 @@ def phase(activation: str, bias_variance: float, plot: Path | None, style: str) 
     }
     if style == "json":
         numbers = {name: float(value) if math.isfinite(value) else None for name, value in values.items()}
-        click.echo(json.dumps({"activation": activation, **numbers, "note": note}, indent=2))
+        show(json.dumps({"activation": activation, **numbers, "note": note}, indent=2) + "\n")
         return
-    click.echo(f"{'activation':26}{activation}")
+    show(f"{'activation':26}{activation}\n")
     for name, value in values.items():
-        click.echo(f"{name.replace('_', ' '):26}{f'{value:.12g}' if math.isfinite(value) else 'infinite'}")
+        show(f"{name.replace('_', ' '):26}{f'{value:.12g}' if math.isfinite(value) else 'infinite'}\n")
     if note:
-        click.echo(f"\n{note}")
+        show(f"\n{note}\n")
 
 
 def _note(activation: str, bias: float, point: numerics.CriticalPoint) -> str | None:

@@ -14,5 +14,5 @@ def progress[Item](items: Iterable[Item], total: int, description: str) -> Itera
     remaining, started = iter(items), time.monotonic()
     for done, item in enumerate(remaining, 1):
         yield item
-        if done < total and time.monotonic() - started > _PATIENCE and sys.stderr.isatty():
+        if done < total and time.monotonic() - started > _PATIENCE and sys.stderr and sys.stderr.isatty():
             yield from track(remaining, description, total, done, console=Console(stderr=True), transient=True)

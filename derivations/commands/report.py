@@ -4,15 +4,17 @@ from pathlib import Path
 
 import click
 
-import derivations
+from derivations.api import audit_collection
 from derivations.commands.options import jobs_option, timeout_option
-from derivations.commands.output import replace_files
+from derivations.commands.output import refuse_to_replace, replace_files, show
 from derivations.commands.progress import progress
 from derivations.encoding.assembling import assemble
 from derivations.encoding.quotations import mismatches, require_audited_text
 from derivations.encoding.tasks import outline
 from derivations.encoding.verifying import Settings
 from derivations.limits import REPORT_STEP_SECONDS
+from derivations.reading.formats import collect
+from derivations.reporting.plain import one_line
 from derivations.reporting.report import render
 from derivations.results import Results
 from derivations.running import run_all
@@ -54,11 +56,14 @@ def report(
         watch=lambda entries, total: progress(entries, total, "Verifying"),
     )
     failures = [*_unsettled(verified), *(mismatches(verified, notes) if notes else ())]
-    pages = render(verified, derivations.audit([str(notes)]) if notes else None)
-    replace_files({out / name: content for name, content in pages.items()})
-    for failure in failures:
-        click.echo(failure)
-    click.echo(f"{_summary(verified)}. Wrote {out / 'report.html'}, report.md and report.json.")
+    documents = collect([notes] if notes else [])
+    pages = {
+        out / name: page for name, page in render(verified, audit_collection(documents) if notes else None).items()
+    }
+    refuse_to_replace(pages, {*files, *documents.files})
+    replace_files(pages)
+    wrote = f"{_summary(verified)}. Wrote {out / 'report.html'}, report.md and report.json."
+    show("".join(f"{one_line(line)}\n" for line in (*failures, wrote)))
     if failures:
         raise SystemExit(1)
 

@@ -1,10 +1,11 @@
 """A document as the auditor meets it: words, structure and chains of relations, in order, each with its place."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
+from derivations.reading.normalizing import Offsets
 from derivations.reading.tokens import Token, Unreadable
 from derivations.results import Problem
 
@@ -113,15 +114,16 @@ class Part:
     text: str
     cell: int | None
     elements: tuple[Element, ...]
+    saved: Offsets = field(default=Offsets(), compare=False)  # from `text` to the file or cell as it was saved
 
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
     def place(self, offset: int) -> tuple[int, int]:
-        """The line and column, both from 1."""
+        """The line and column, both from 1. The column counts the code points that were saved."""
         line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
+        return line, self.saved.original(offset) - self.saved.original(self._line_starts[line - 1]) + 1
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,10 @@
 """Workflow commands that GitHub Actions shows as annotations on a pull request."""
 
+from pathlib import Path
+
 from derivations.reporting import wording
 from derivations.reporting.findings import findings
+from derivations.reporting.paths import from_root, source_root
 from derivations.reporting.plain import harmless
 from derivations.results import Problem, Results, Step
 from derivations.verdict import Verdict
@@ -12,28 +15,28 @@ _PROPERTY = str.maketrans({**_IN_MESSAGE, ":": "%3A", ",": "%2C"})
 
 
 def to_annotations(results: Results) -> str:
-    lines = []
+    lines, root = [], source_root(results)
     for finding in findings(results.steps):
         step = finding.step
         level = "error" if step.verdict is Verdict.REFUTED else "warning"
-        lines.append(_annotation(level, step, f"{step.verdict} [{finding.rule}]", finding.message()))
+        lines.append(_annotation(level, step, root, f"{step.verdict} [{finding.rule}]", finding.message()))
     for problem in results.problems:
-        lines.append(_annotation("error" if problem.fatal else "warning", problem, "not audited", problem.message))
+        level = "error" if problem.fatal else "warning"
+        lines.append(_annotation(level, problem, root, "not audited", problem.message))
     lines.append(_command("notice", {"title": "derivations"}, wording.tally(results.summary)))
     return "".join(lines)
 
 
-def _annotation(level: str, item: Step | Problem, title: str, message: str) -> str:
-    properties: dict[str, object] = {"file": item.path}
-    if item.cell:
-        # GitHub counts the lines of a notebook's JSON, and we those of a cell.
-        message = f"{wording.place(None, item.cell, item.line)}: {message}"
-    elif isinstance(item, Problem):
-        properties |= {"line": item.line}
-    else:
+def _annotation(level: str, item: Step | Problem, root: Path, title: str, message: str) -> str:
+    properties: dict[str, object] = {"file": from_root(item.path, root)}
+    if isinstance(item, Step) and (span := item.file_span):
         # A column is allowed only on an annotation of one line.
-        column = item.column if item.line == item.end_line else None
-        properties |= {"line": item.line, "endLine": item.end_line, "col": column}
+        column = span.column if span.line == span.end_line else None
+        properties |= {"line": span.line, "endLine": span.end_line, "col": column}
+    elif not item.cell:
+        properties |= {"line": item.line}
+    if item.cell:
+        message = f"{wording.place(None, item.cell, item.line)}: {message}"
     return _command(level, {**properties, "title": title}, message)
 
 

@@ -8,27 +8,30 @@ from urllib.parse import quote
 
 from derivations.reporting import wording
 from derivations.reporting.findings import Finding, findings
+from derivations.reporting.paths import from_root, source_root
 from derivations.reporting.plain import harmless
 from derivations.results import Problem, Results, Step
 from derivations.verdict import Verdict
 from derivations.version import __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_ROOT = "%SRCROOT%"
 
 
 def to_sarif(results: Results) -> str:
-    found = findings(results.steps)
+    found, root = findings(results.steps), source_root(results)
     rules = sorted({finding.rule for finding in found})
     run = {
         "tool": {"driver": {"name": "derivations", "version": __version__, "rules": [_rule(rule) for rule in rules]}},
         "invocations": [
             {
                 "executionSuccessful": not any(problem.fatal for problem in results.problems),
-                "toolExecutionNotifications": [_notification(problem) for problem in results.problems],
+                "toolExecutionNotifications": [_notification(problem, root) for problem in results.problems],
             }
         ],
+        "originalUriBaseIds": {_ROOT: {"uri": root.as_uri().removesuffix("/") + "/"}},
         "columnKind": "unicodeCodePoints",
-        "results": [_result(finding, rules, results) for finding in found],
+        "results": [_result(finding, rules, root) for finding in found],
         "properties": {"summary": results.summary},
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
@@ -44,37 +47,43 @@ def _rule(name: str) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, rules: list[str], results: Results) -> dict[str, Any]:
-    step = finding.step
-    region = {"startLine": step.line, "startColumn": step.column, "endLine": step.end_line}
-    if step.rhs_span and (text := results.texts.get((step.path or step.id, step.cell))):
-        region["endColumn"] = step.rhs_span[1] - text.source.rfind("\n", 0, step.rhs_span[1])
+def _result(finding: Finding, rules: list[str], root: Path) -> dict[str, Any]:
+    step, span = finding.step, finding.step.file_span
+    assert span is not None
+    region = {
+        "startLine": span.line,
+        "startColumn": span.column,
+        "endLine": span.end_line,
+        "endColumn": span.end_column,
+    }
     return {
         "ruleId": finding.rule,
         "ruleIndex": rules.index(finding.rule),
         "level": "error" if step.verdict is Verdict.REFUTED else "warning",
-        **_located(step, region, finding.message()),
+        **_located(step, root, region, finding.message()),
+        "partialFingerprints": {
+            "primaryLocationLineHash": span.line_hash,
+            "primaryLocationStartColumnFingerprint": str(span.column - 1),
+        },
         "properties": {"verdict": step.verdict},
     }
 
 
-def _notification(problem: Problem) -> dict[str, Any]:
-    region = {"startLine": problem.line} if problem.line else {}
-    return {"level": "error" if problem.fatal else "warning", **_located(problem, region, problem.message)}
+def _notification(problem: Problem, root: Path) -> dict[str, Any]:
+    region = {"startLine": problem.line} if problem.line and not problem.cell else {}
+    return {"level": "error" if problem.fatal else "warning", **_located(problem, root, region, problem.message)}
 
 
-def _located(item: Step | Problem, region: dict[str, int], message: str) -> dict[str, Any]:
-    physical: dict[str, Any] = {"artifactLocation": {"uri": _uri(item.path or "")}}
-    if item.cell:
-        # A region would count the lines of the notebook's JSON, and we count those of a cell.
-        message = f"{wording.place(None, item.cell, item.line)}: {message}"
-    elif region:
+def _located(item: Step | Problem, root: Path, region: dict[str, int], message: str) -> dict[str, Any]:
+    physical: dict[str, Any] = {"artifactLocation": _artifact(from_root(item.path, root))}
+    if region:
         physical["region"] = region
+    if item.cell:
+        message = f"{wording.place(None, item.cell, item.line)}: {message}"
     # In a SARIF message, single braces hold a placeholder and [text](target) is a link.
     text = harmless(message).replace("{", "{{").replace("}", "}}").replace("](", "] (")
     return {"message": {"text": text}, "locations": [{"physicalLocation": physical}]}
 
 
-def _uri(name: str) -> str:
-    path = Path(name)
-    return path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
+def _artifact(path: Path) -> dict[str, str]:
+    return {"uri": path.as_uri()} if path.is_absolute() else {"uri": quote(os.fsencode(path)), "uriBaseId": _ROOT}

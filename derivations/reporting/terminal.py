@@ -29,7 +29,7 @@ def print_check(results: Results, file: TextIO) -> None:
     if len({step.id for step in results.steps}) > 1:
         blocks = [printer.batch()]
     else:
-        blocks = [printer.diagnostic(step, _explanation(step)) for step in results.steps]
+        blocks = [printer.diagnostic(step, _explanation(step)) for step in results.steps if not step.fault]
     counts = [printer.tally()] if len(results.steps) != 1 else []
     printer.write(*blocks, map(printer.problem, results.problems), counts)
 

@@ -6,20 +6,17 @@ import pytest
 
 from derivations.limits import FILE_BYTES
 from derivations.reading.document import Mathematics
-from derivations.reading.formats import Project, find_documents, read_document
+from derivations.reading.formats import Project, collect, read_document
 
 
-@pytest.fixture
-def write(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / ".git").mkdir()
+@pytest.fixture(autouse=True)
+def repository(write):
+    write({".git/config": ""})
 
-    def write(files):
-        for name, content in files.items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
 
-    return write
+def find_documents(paths):
+    collection = collect(paths)
+    return [source.path for source in collection.sources], list(collection.problems)
 
 
 def formulas(path):
@@ -93,6 +90,17 @@ def test_paths_with_nothing_to_audit(write):
     paths, (empty, missing) = find_documents(["code", "gone.md"])
     assert not paths
     assert ("nothing to audit" in empty.message, missing.path, missing.fatal) == (True, "gone.md", True)
+
+
+def test_an_input_is_found_beside_the_real_file_when_a_link_names_that(write):
+    write({"book/main.tex": r"\documentclass{book}\input{one}", "book/one.tex": "", "one.tex": "another file"})
+    Path("link.tex").symlink_to("book/main.tex")
+    assert find_documents(["link.tex"]) == (["link.tex", "book/one.tex"], [])
+
+
+def test_a_device_that_never_ends_is_refused(monkeypatch):
+    monkeypatch.setattr("derivations.reading.formats.source.FILE_BYTES", 10**6)
+    assert "limit of 1 MB" in Project().load("/dev/zero").problems[0].message
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.tex"])

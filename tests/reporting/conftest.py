@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from derivations.results import Amendment, Passage, Problem, Results, Step, Text
+from derivations.results import Amendment, Location, Passage, Problem, Results, Step, Text
 from derivations.verdict import (
     Comparison,
     Counterexample,
@@ -47,6 +47,7 @@ def _step(source, lhs, rhs, verdict=Verdict.REFUTED, **fields):
     defaults = {"id": "step", "path": "notes.md", "relation": "=", "reason": "the two sides differ"}
     if verdict is Verdict.REFUTED:
         defaults |= {"rule": "unequal-step", "evidence": (Counterexample({"a": "1", "b": "1/2"}, "2.25", "1.75"),)}
+    column, end_column = (offset - source.rfind("\n", 0, offset) for offset in (right, right + len(rhs)))
     return Step(
         lhs=lhs,
         rhs=rhs,
@@ -54,7 +55,8 @@ def _step(source, lhs, rhs, verdict=Verdict.REFUTED, **fields):
         first_line=first_line,
         line=line,
         end_line=end_line,
-        column=right - source.rfind("\n", 0, right),
+        column=column,
+        file_span=Location(line, column, end_line, end_column, "0:1"),
         lhs_span=(left, left + len(lhs)),
         rhs_span=(right, right + len(rhs)),
         **defaults | fields,

@@ -7,10 +7,15 @@ import pytest
 from derivations.reporting.github import to_annotations
 from derivations.reporting.json_format import to_json
 from derivations.reporting.sarif import to_sarif
-from derivations.results import Results
+from derivations.results import Problem, Results
 from derivations.verdict import Verdict
 
 SARIF = json.loads((Path(__file__).parent / "data" / "sarif-2.1.0-rtm.5.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(autouse=True)
+def working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 def strict(text):
@@ -73,7 +78,9 @@ def test_sarif_lists_findings_and_problems(results):
     assert (error["level"], warning["level"]) == ("error", "warning")
     assert run["tool"]["driver"]["rules"][error["ruleIndex"]]["id"] == error["ruleId"] == "unequal-step"
     region = {"startLine": 7, "startColumn": 4, "endLine": 7, "endColumn": 18}
-    assert error["locations"][0]["physicalLocation"] == {"artifactLocation": {"uri": "notes.md"}, "region": region}
+    artifact = {"uri": "notes.md", "uriBaseId": "%SRCROOT%"}
+    assert error["locations"][0]["physicalLocation"] == {"artifactLocation": artifact, "region": region}
+    assert run["originalUriBaseIds"] == {"%SRCROOT%": {"uri": f"{Path.cwd().as_uri()}/"}}
     assert r"\sqrt{{x^2}}" in warning["message"]["text"]
     assert run["invocations"][0]["executionSuccessful"] is False
 
@@ -90,12 +97,12 @@ def test_a_document_cannot_put_a_link_in_sarif(hostile):
     assert all("](" not in result["message"]["text"] for result in valid_run(hostile)["results"])
 
 
-def test_lines_of_a_cell_are_not_passed_off_as_lines_of_the_file(audited):
-    results = audited("p = q", ("p", "q"), path="a.ipynb", cell=4)
-    [result] = valid_run(results)["results"]
-    assert "region" not in result["locations"][0]["physicalLocation"]
-    assert result["message"]["text"].startswith("cell 4:1: ")
-    assert to_annotations(results).startswith("::error file=a.ipynb,title=refuted [unequal-step]::cell 4:1: ")
+def test_lines_of_a_cell_are_not_passed_off_as_lines_of_the_file():
+    results = Results((), (Problem("a.ipynb", "unclosed $", 1, 4),))
+    [notification] = valid_run(results)["invocations"][0]["toolExecutionNotifications"]
+    assert "region" not in notification["locations"][0]["physicalLocation"]
+    assert notification["message"]["text"].startswith("cell 4:1: ")
+    assert to_annotations(results).startswith("::warning file=a.ipynb,title=not audited::cell 4:1: ")
 
 
 def test_annotations_are_escaped(audited):

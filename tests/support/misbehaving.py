@@ -3,6 +3,7 @@
 import itertools
 import os
 import signal
+import time
 
 from derivations.limits import LimitExceeded
 from derivations.running import limited
@@ -17,7 +18,22 @@ def recurse():
     recurse()
 
 
+def disguise_the_interruption():
+    try:
+        spin()
+    except LimitExceeded:
+        raise SystemError("returned a result with an exception set") from None
+
+
+def hoard():
+    held = b"x" * 2**28
+    time.sleep(60)
+    return len(held)
+
+
 STEPS = {
+    "disguise": disguise_the_interruption,
+    "hoard": hoard,
     "print": lambda: print("noise"),
     "pid": os.getpid,
     "spin": spin,
@@ -41,4 +57,5 @@ def take_steps(names):
 
 
 def die_at_once(status):
+    os.write(2, b"noise\nlast words\n")
     os._exit(status)

@@ -1,92 +1,155 @@
 """The documents that a list of paths names."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-lazy from pathspec import GitIgnoreSpec
-
+from derivations.errors import explained
+from derivations.reading.formats.ignoring import Patterns
+from derivations.reading.formats.perimeter import Perimeter
 from derivations.reading.formats.project import Project
-from derivations.reading.formats.source import FORMATS
+from derivations.reading.formats.source import FORMATS, UNREAD_FORMATS, Source
+from derivations.repository import real, repository_of
 from derivations.results import Problem
 
-type Rules = list[tuple[Path, GitIgnoreSpec]]  # outermost folder first
+type _Rules = tuple[Patterns, ...]  # of the .gitignore files in force, outermost first
 
 _INSTALLED = ("node_modules", "site-packages", "__pycache__")
 
 
-def find_documents(
-    paths: Iterable[str | os.PathLike[str]], project: Project | None = None
-) -> tuple[list[str], list[Problem]]:
+@dataclass(frozen=True)
+class Collection:
+    """`files` are the real paths of all that was opened or named, packages and .gitignore files among them."""
+
+    sources: tuple[Source, ...]
+    problems: tuple[Problem, ...]
+    files: frozenset[Path]
+
+
+def collect(
+    paths: Iterable[str | os.PathLike[str]], encoding: str = "utf-8-sig", exclude: Patterns | None = None
+) -> Collection:
     """Each document once, under the path by which it was named, followed by the files that it inputs."""
-    project = project or Project()
-    found: dict[str, str] = {}
-    problems: list[Problem] = []
-    for given in (os.fspath(path) for path in paths):
-        documents = [given]
-        if os.path.isdir(given):  # noqa: PTH112 - unlike Path.is_dir, it never raises
-            documents = list(_search(given, _rules_above(Path(given).resolve()), problems))
-            if not documents:
-                problems.append(Problem(given, f"has nothing to audit: no file ends in {', '.join(FORMATS)}"))
-        elif not os.path.exists(given):  # noqa: PTH110
-            problems.append(Problem(given, "cannot be opened: No such file or directory", fatal=True))
-            continue
-        for document in documents:
-            found.setdefault(os.path.realpath(document), document)
-    for document in list(found.values()):
-        for included in project.inputs(document):
-            found.setdefault(os.path.realpath(included), included)
-    return list(found.values()), problems
-
-
-def _search(folder: str, rules: Rules, problems: list[Problem]) -> Iterator[str]:
-    """Links to folders are not followed, as in Git."""
-    here = Path(folder).resolve()
-    rules = rules + _rules_in(here)
-    try:
-        with os.scandir(folder) as listing:
-            entries = sorted(listing, key=lambda entry: entry.name)
-    except OSError as error:
-        problems.append(Problem(folder, f"cannot be opened: {error.strerror}", fatal=True))
-        return
-    for entry in entries:
-        path = entry.name if folder == "." else entry.path
-        if entry.name.startswith(".") or entry.name in _INSTALLED:
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            if not _is_ignored(here / entry.name, "/", rules):
-                yield from _search(path, rules, problems)
-        elif Path(path).suffix.lower() in FORMATS and entry.is_file() and not _is_ignored(here / entry.name, "", rules):
-            yield path
-
-
-def _is_ignored(path: Path, ending: str, rules: Rules) -> bool:
-    for folder, spec in reversed(rules):
-        verdict = spec.check_file(path.relative_to(folder).as_posix() + ending).include
-        if verdict is not None:
-            return verdict
-    return False
-
-
-def _rules_in(folder: Path) -> Rules:
-    try:
-        lines = (folder / ".gitignore").read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    except OSError:
-        return []
-
-    def is_valid(line: str) -> bool:
+    named = [os.fspath(path) for path in paths]
+    perimeter = Perimeter(filter(os.path.exists, named))
+    search, project = _Search(perimeter, exclude or Patterns()), Project(encoding, perimeter)
+    found: dict[Path, str] = {}
+    for given in named:
+        for document in search.documents(given):
+            found.setdefault(real(document), document)
+    sources, pending = [], list(found.values())
+    for document in pending:
         try:
-            GitIgnoreSpec.from_lines([line])
-        except ValueError:  # Git passes over a malformed pattern too
+            sources.append(project.load(document))
+            for included in project.inputs(document):
+                if real(included) not in found and not search.exclude.excludes(included, False):
+                    pending.append(found.setdefault(real(included), included))
+        except Exception as error:  # neither a fault of ours nor a lack of memory may cost the other files
+            search.report(document, f"could not be audited: {explained(error)}", fatal=True)
+    return Collection(tuple(sources), tuple(search.problems), frozenset({*found, *search.files, *project.files}))
+
+
+class _Search:
+    """Finds the documents that a path names, and says which it passed over."""
+
+    def __init__(self, perimeter: Perimeter, exclude: Patterns) -> None:
+        self.perimeter, self.exclude = perimeter, exclude
+        self.problems: dict[Problem, None] = {}
+        self.files: set[Path] = set()
+
+    def report(self, path: str, message: str, fatal: bool = False) -> None:
+        self.problems[Problem(path, message, fatal=fatal)] = None
+
+    def documents(self, given: str) -> list[str]:
+        if (mode := self._mode(given)) is None:
+            return []
+        self.files.add(real(given))
+        if self.exclude.excludes(given, stat.S_ISDIR(mode)) or not self._is_inside(given, fatal=True):
+            return []
+        if not stat.S_ISDIR(mode):
+            return [given]
+        files = list(self._walk(given))
+        documents = [file for file in files if self._can_be_read(file)]
+        if not files:
+            self.report(given, f"has nothing to audit: no file that is not excluded ends in {', '.join(FORMATS)}")
+        elif not documents:
+            self.report(given, "holds no document that could be read", fatal=True)
+        return documents
+
+    def _mode(self, path: str) -> int | None:
+        try:
+            return os.stat(path).st_mode  # noqa: PTH116 - to Path, an empty name is the working folder
+        except (OSError, ValueError) as error:
+            self.report(path, f"cannot be opened: {getattr(error, 'strerror', error)}", fatal=True)
+            return None
+
+    def _is_inside(self, path: str, fatal: bool) -> bool:
+        if (target := real(path)) not in self.perimeter:
+            self.report(path, f"is not read: it leads out of the project, to {target}; name that to audit it", fatal)
+        return target in self.perimeter
+
+    def _can_be_read(self, file: str) -> bool:
+        self.files.add(real(file))
+        if (mode := self._mode(file)) is None or stat.S_ISDIR(mode):
             return False
-        return True
+        if not stat.S_ISREG(mode):  # opening a pipe would wait for ever
+            self.report(file, "is not read: it is not a regular file")
+        elif name := UNREAD_FORMATS.get(Path(file).suffix.lower()):
+            self.report(file, f"is not read: {name} is not supported")
+        else:
+            return self._is_inside(file, fatal=False)
+        return False
 
-    return [(folder, GitIgnoreSpec.from_lines(filter(is_valid, lines)))]
+    def _walk(self, top: str) -> Iterator[str]:
+        """The files with a document's suffix, in order. Links to folders are not followed, as in Git."""
+        pending = [(top, True, self._rules_above(real(top)))]
+        while pending:
+            path, is_folder, rules = pending.pop()
+            if not is_folder:
+                yield path
+                continue
+            here = real(path)
+            rules += self._rules_in(here)
+            for name, is_folder in reversed(self._listing(path)):
+                inner = name if path == "." else os.path.join(path, name)  # noqa: PTH118 - keeps the path as given
+                if not (_is_ignored(here / name, is_folder, rules) or self.exclude.verdict(inner, is_folder)):
+                    pending.append((inner, is_folder, rules))
+
+    def _listing(self, folder: str) -> list[tuple[str, bool]]:
+        """The name of each folder and document inside, and whether it is a folder."""
+        try:
+            with os.scandir(folder) as listing:
+                entries = sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in listing)
+        except OSError as error:
+            self.report(folder, f"cannot be opened: {error.strerror}", fatal=True)
+            return []
+        suffixes = (*FORMATS, *UNREAD_FORMATS)
+        wanted = ((name, is_folder) for name, is_folder in entries if is_folder or name.lower().endswith(suffixes))
+        return [(name, is_folder) for name, is_folder in wanted if not (name.startswith(".") or name in _INSTALLED)]
+
+    def _rules_in(self, folder: Path) -> _Rules:
+        if not (file := folder / ".gitignore").is_file():
+            return ()
+        self.files.add(real(file))
+        try:
+            return (Patterns.of_gitignore(file.read_text(encoding="utf-8-sig", errors="surrogateescape"), folder),)
+        except OSError as error:
+            self.report(str(file), f"cannot be opened: {error.strerror}")
+            return ()
+
+    def _rules_above(self, folder: Path) -> _Rules:
+        """Those of the enclosing repository. They do not apply to a folder that they ignore, since it was asked for."""
+        rules: _Rules = ()
+        root = repository_of(folder) or folder
+        for inner in reversed((folder, *folder.parents)[: len(folder.parts) - len(root.parts)]):
+            rules += self._rules_in(inner.parent)
+            if _is_ignored(inner, True, rules):
+                return ()
+        return rules
 
 
-def _rules_above(folder: Path) -> Rules:
-    """Those of the enclosing repository. They do not apply to a folder that they ignore, since it was asked for."""
-    lineage = [folder, *folder.parents]
-    root = next((k for k, ancestor in enumerate(lineage) if os.path.exists(ancestor / ".git")), 0)  # noqa: PTH110
-    rules = [rule for ancestor in reversed(lineage[1 : root + 1]) for rule in _rules_in(ancestor)]
-    return [] if _is_ignored(folder, "/", rules) else rules
+def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:
+    verdicts = (patterns.verdict(path, is_folder) for patterns in reversed(rules))
+    return next((verdict for verdict in verdicts if verdict is not None), False)

@@ -2,14 +2,18 @@ r"""A LaTeX file among its fellows: what it inputs, which main file inputs it, a
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from derivations.reading.formats.extents import DEFINER, Extents
-from derivations.reading.formats.source import Source, UnusableFile, format_of, read_text
+from derivations.reading.formats.perimeter import Perimeter
+from derivations.reading.formats.source import FORMATS, Source, UnusableFile, format_of, read_text
 from derivations.reading.formats.tex_comments import hide
 from derivations.reading.macros import Macros, define
+from derivations.reading.normalizing import normalized
+from derivations.repository import real
 from derivations.results import Problem
 
 _EVENT = re.compile(
@@ -61,13 +65,21 @@ class _Book:
 
 
 class Project:
-    """Loads files. It remembers what it learns of a folder, so use a new one for each run."""
+    """Loads files. It remembers what it learns of a folder, so use a new one for each run.
 
-    def __init__(self, encoding: str = "utf-8-sig") -> None:
-        self.encoding = encoding
+    A file outside `perimeter` gives its macros and nothing else.
+    """
+
+    def __init__(self, encoding: str = "utf-8-sig", perimeter: Perimeter | None = None) -> None:
+        self.encoding, self._perimeter = encoding, perimeter
         self._outlines: dict[Path, _Outline | UnusableFile] = {}
         self._books: dict[Path, _Book] = {}
         self._mains: dict[Path, list[Path]] = {}
+
+    @property
+    def files(self) -> Iterable[Path]:
+        """The LaTeX files that were opened for their macros and inputs."""
+        return self._outlines.keys()
 
     def load(self, path: str | os.PathLike[str]) -> Source:
         path = os.fspath(path)
@@ -77,7 +89,7 @@ class Project:
             return Source(path, "", problems=(Problem(path, str(error), error.line, fatal=True),))
         if format_of(path) != "latex":
             return Source(path, text)
-        book, visit = self._place(_real(Path(path)))
+        book, visit = self._place(real(path))
         spans = [(0, 0, visit.inherited), *visit.imports]
         imports = tuple((offset, tuple(book.definitions[start:end])) for offset, start, end in spans if start < end)
         return Source(path, text, imports, tuple(Problem(path, message, line) for line, message in visit.problems))
@@ -86,7 +98,7 @@ class Project:
         """The LaTeX files that `path` inputs, directly or not, named from where `path` is."""
         if format_of(path) != "latex":
             return []
-        file = _real(Path(path))
+        file = real(path)
         outline = self._outline(file)
         if isinstance(outline, UnusableFile) or not any(isinstance(event, _Input) for event in outline.events):
             return []
@@ -97,8 +109,7 @@ class Project:
             if (included := pending.pop()) not in found:
                 found[included] = None
                 pending += book.visits[included].inputs[::-1]
-        named = (Path(path).parent / os.path.relpath(included, file.parent) for included in found)
-        return [os.path.normpath(name) for name in named if name.suffix in (".tex", ".ltx")]
+        return [_named(included, path) for included in found if FORMATS.get(included.suffix.lower()) == "latex"]
 
     def _place(self, file: Path) -> tuple[_Book, _Visit]:
         """The book that a file belongs to: that of its main file, or else its own."""
@@ -116,9 +127,9 @@ class Project:
         mains = []
         for folder in file.parents[: _FOLDERS_ABOVE + 1]:
             if folder not in self._mains:
-                self._mains[folder] = [_real(other) for other in _tex_files(folder) if self._is_main(_real(other))]
+                self._mains[folder] = [real(other) for other in _tex_files(folder) if self._is_main(real(other))]
             mains += self._mains[folder]
-            if any(file in self._book(main).visits for main in mains) or os.path.exists(folder / ".git"):  # noqa: PTH110
+            if any(file in self._book(main).visits for main in mains) or (folder / ".git").exists():
                 break
         return mains
 
@@ -160,6 +171,9 @@ class Project:
             return f"inputs are nested past the limit of {_DEEPEST_INPUT} files"
         if target not in book.visits:
             self._visit(target, book, folders, callers)
+        if self._perimeter and target not in self._perimeter:
+            outside = f"only the macros of {event.name} are used: it lies outside the project; name it too to audit it"
+            return "" if event.name.endswith((".sty", ".cls")) else outside
         visit.inputs.append(target)
         outline = self._outline(target)
         return f"{event.name} {outline}" if isinstance(outline, UnusableFile) and target.suffix != ".tex" else ""
@@ -167,14 +181,16 @@ class Project:
     def _outline(self, file: Path) -> _Outline | UnusableFile:
         if file not in self._outlines:
             try:
-                self._outlines[file] = _read_outline(read_text(file, self.encoding))
+                self._outlines[file] = _read_outline(normalized(read_text(file, self.encoding)))
             except UnusableFile as error:
                 self._outlines[file] = error
         return self._outlines[file]
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
+def _named(file: Path, beside: str) -> str:
+    """A path to a real file from where the path `beside` is, or from the working folder if a link is in the way."""
+    name = os.path.normpath(Path(beside).parent / os.path.relpath(file, real(beside).parent))
+    return name if real(name) == file else os.path.relpath(file)
 
 
 def _tex_files(folder: Path) -> list[Path]:
@@ -186,7 +202,7 @@ def _tex_files(folder: Path) -> list[Path]:
 
 def _locate(name: str, folders: list[Path]) -> Path | None:
     candidates = (folder / spelling for folder in folders for spelling in (f"{name}.tex", name))
-    return next((_real(file) for file in candidates if os.path.isfile(file)), None)  # noqa: PTH113
+    return next((real(file) for file in candidates if file.is_file()), None)
 
 
 def _read_outline(text: str) -> _Outline:

@@ -1,16 +1,19 @@
 """A source read in its own format."""
 
-import json
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 from derivations.reading.document import Code, Document, Part
 from derivations.reading.formats.latex import LatexScanner
 from derivations.reading.formats.markdown import MarkdownScanner
-from derivations.reading.formats.source import Source, UnusableFile, format_of, normalized
+from derivations.reading.formats.notebooks import cells_of
+from derivations.reading.formats.source import UNREAD_FORMATS, Source, UnusableFile, format_of
 from derivations.reading.macros import standard_macros
+from derivations.reading.normalizing import normalized, offsets_in
 from derivations.results import Problem
 
-_Reading = tuple[Part, list[Problem]]
+type _Reading = tuple[Part, list[Problem]]
 
 
 def read_document(source: Source) -> Document:
@@ -25,50 +28,37 @@ def read_document(source: Source) -> Document:
 
 
 def _read_file(source: Source) -> _Reading:
-    dialect = "mdx" if source.path.lower().endswith(".mdx") else format_of(source.path)
+    text, suffix = normalized(source.text), Path(source.path).suffix.lower()
+    if suffix == ".typ":  # its formulas stand between dollars too, and would be misread: there, 2^10 is 1024
+        raise UnusableFile("is not read: Typst is not supported")
+    dialect = "mdx" if suffix == ".mdx" else format_of(source.path)
     scanner: LatexScanner | MarkdownScanner
-    if dialect == "latex" or (dialect == "text" and source.text.lstrip().startswith(r"\documentclass")):
-        scanner = LatexScanner(source.text, standard_macros(), source.imports)
+    if dialect == "latex" or (dialect == "text" and text.lstrip().startswith(r"\documentclass")):
+        scanner = LatexScanner(text, standard_macros(), source.imports)
     else:
-        scanner = MarkdownScanner(source.text, standard_macros(), dialect)
-    scanner.scan()
-    return scanner.result(source.path, None)
+        scanner = MarkdownScanner(text, standard_macros(), dialect)
+    part, problems = _scanned(scanner, source.text, source.path, None)
+    if name := UNREAD_FORMATS.get(suffix):
+        caveat = f"{name} is not supported: read as plain text, only formulas between LaTeX's delimiters are audited"
+        problems.insert(0, Problem(source.path, caveat))
+    return part, problems
 
 
 def _read_notebook(source: Source) -> Iterator[_Reading]:
     """Macros defined in one cell serve the later ones, as they do in Jupyter."""
     macros = standard_macros()
-    for number, cell in enumerate(_cells(source.text), 1):
-        text = _cell_text(cell)
-        if text is None or not isinstance(cell, dict):
+    for number, (is_markdown, saved) in enumerate(cells_of(source.text), 1):
+        if saved is None:
             yield Part("", number, ()), [Problem(source.path, "this cell's source is not text", cell=number)]
-        elif cell.get("cell_type") == "markdown" or text.startswith(("%%latex", "%%markdown")):
-            scanner = MarkdownScanner(text, macros)
-            scanner.scan()
-            yield scanner.result(source.path, number)
+            continue
+        text = normalized(saved)
+        if is_markdown or text.startswith(("%%latex", "%%markdown")):
+            yield _scanned(MarkdownScanner(text, macros), saved, source.path, number)
         else:
             yield Part(text, number, (Code(0, len(text), text),) if text else ()), []
 
 
-def _cells(text: str) -> list[object]:
-    try:
-        notebook = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise UnusableFile(
-            f"is not a notebook: its JSON breaks off at column {error.colno}: {error.msg}", error.lineno
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise UnusableFile("is not a notebook: its JSON is nested too deeply or holds a huge number") from error
-    match notebook:
-        case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}]}:
-            return cells
-    raise UnusableFile('is not a notebook: it has no list of "cells"')
-
-
-def _cell_text(cell: object) -> str | None:
-    lines = cell.get("source", cell.get("input", "")) if isinstance(cell, dict) else None
-    if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
-        return None
-    # JSON can spell half of a surrogate pair, which could not be printed.
-    text = "".join(lines).encode(errors="replace").decode()
-    return normalized(text.replace("\r\n", "\n").replace("\r", "\n"))
+def _scanned(scanner: LatexScanner | MarkdownScanner, saved: str, path: str, cell: int | None) -> _Reading:
+    scanner.scan()
+    part, problems = scanner.result(path, cell)
+    return replace(part, saved=offsets_in(saved)), problems
