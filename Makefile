@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+PYTEST := PYTHONUTF8=1 $(BIN)/pytest --numprocesses auto
 OLDEST := $(shell cat .python-version)
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(OLDEST)".split("."))))'
 
@@ -16,10 +17,10 @@ report: $(VENV)/.runtime
 
 # Tests that call the checker directly get the hash seed, and so the order of sets, that it has in a worker.
 test: $(VENV)/.dev
-	PYTHONHASHSEED=0 $(BIN)/pytest --numprocesses auto
+	PYTHONHASHSEED=0 $(PYTEST)
 
 thorough: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses auto --hypothesis-profile thorough
+	$(PYTEST) --hypothesis-profile thorough
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

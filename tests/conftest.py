@@ -9,6 +9,9 @@ from hypothesis import HealthCheck, settings
 
 # The tests run on every core already, and BLAS threads that wait for each other crawl on a busy machine.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+# What the caller's shell may have set that changes how a command prints, or which repository git works on.
+OUTPUT_SETTINGS = ("FORCE_COLOR", "NO_COLOR", "PY_COLORS", "PYTHON_COLORS", "COLUMNS", "LINES", "PYTHONIOENCODING")
+GIT_SETTINGS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
 
 settings.register_profile(
     "quick", max_examples=25, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -23,6 +26,12 @@ def pytest_collection_finish(session):
         for package in map(import_module, ("derivations", "numerics")):
             for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
                 import_module(module.name)
+
+
+@pytest.fixture(autouse=True)
+def plain_environment(monkeypatch):
+    for name in (*OUTPUT_SETTINGS, *GIT_SETTINGS):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(autouse=True)

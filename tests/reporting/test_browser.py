@@ -18,34 +18,34 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH")
 
 
 @pytest.fixture(scope="module")
-def tab():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        yield browser.new_page(offline=True)
-        browser.close()
+def browser():
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as launched:
+        yield launched
+
+
+@pytest.fixture
+def tab(browser):
+    """A new one for each test, so that no late event of one test reaches the next."""
+    with browser.new_page(offline=True) as page:
+        yield page
 
 
 @pytest.fixture
 def visit(tab, tmp_path):
     """Opens a page. Afterwards it must have asked for nothing else, and the browser must have had no complaint."""
     file, events = tmp_path / "page.html", []
-    listeners = {
-        "request": lambda request: events.append(request.url),
-        "console": lambda line: events.append(line.text),
-    }
+    tab.on("request", lambda request: events.append(request.url))
+    tab.on("console", lambda line: events.append(line.text))
 
     def open_page(html, width=1000, **media):
         file.write_text(html, encoding="utf-8")
         tab.set_viewport_size({"width": width, "height": 1400})
         tab.emulate_media(**{"media": "screen", "color_scheme": "light"} | media)
         tab.goto(file.as_uri())
+        tab.evaluate("document.fonts.ready.then(() => {})")  # the layout changes as they arrive
         return tab
 
-    for name, listener in listeners.items():
-        tab.on(name, listener)
     yield open_page
-    for name, listener in listeners.items():
-        tab.remove_listener(name, listener)
     assert {event for event in events if not event.startswith("data:")} == {file.as_uri()}
 
 
@@ -101,8 +101,10 @@ def test_the_keyboard_reaches_the_filter_a_finding_and_its_evidence(visit, resul
     for key in ("Tab", "ArrowRight"):
         page.keyboard.press(key)
     assert page.locator(".sheet > :is(p, .display):visible").count() == page.locator(".finding:visible").count() == 1
-    for key in ("Tab", "Enter", "Enter"):
+    for key in ("Tab", "Enter"):
         page.keyboard.press(key)
+    page.wait_for_selector(".mark:focus")  # following the link moves the focus, and takes its own time
+    page.keyboard.press("Enter")
     assert "refuted" in page.locator(":popover-open").inner_text()
     page.keyboard.press("Escape")
     assert page.locator(":popover-open").count() == 0
@@ -128,6 +130,5 @@ def test_text_from_a_document_stays_text(visit, hostile, write):
 
 
 def test_the_policy_would_stop_a_script_that_got_through(tab, results):
-    tab.goto("about:blank")
     tab.set_content(to_html(results).replace("</main>", "<script>window.hacked = 1</script></main>"))
     assert tab.evaluate("window.hacked") is None
