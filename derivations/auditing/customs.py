@@ -5,18 +5,18 @@ from derivations.claim import Claim
 from derivations.formula.tree import Head, constant
 
 _STEP = r"(t) = \begin{cases} 1 & t \ge 0 \\ 0 & t < 0 \end{cases}"
-# By the key of a letter: its name, with the number of its arguments in round brackets or of its indices in square ones.
+# By the key of a letter: its name, with a dot for each argument or the number of its indices in square brackets.
 _MEANINGS = {
-    r"\Phi(1)": r"\Phi(x) = \frac{1 + \operatorname{erf}(x/\sqrt{2})}{2}",
-    r"\sigma(1)": r"\sigma(x) = \frac{1}{1 + e^{-x}}",
-    "C(2)": r"C(n, k) = \binom{n}{k}",
+    r"\Phi(·)": r"\Phi(x) = \frac{1 + \operatorname{erf}(x/\sqrt{2})}{2}",
+    r"\sigma(·)": r"\sigma(x) = \frac{1}{1 + e^{-x}}",
+    "C(·,·)": r"C(n, k) = \binom{n}{k}",
     "F[1]": r"F_{n+2} = F_{n+1} + F_n, F_0 = 0, F_1 = 1",
     "H[1]": r"H_n = \sum_{k=1}^n \frac{1}{k}",
     "j": "j^2 = -1",
     r"\gamma": r"\gamma = -\psi(1)",
-    **{f"{name}(1)": name + r"(x) = \frac{e^{-x^2/2}}{\sqrt{2\pi}}" for name in (r"\phi", r"\varphi")},
+    **{f"{name}(·)": name + r"(x) = \frac{e^{-x^2/2}}{\sqrt{2\pi}}" for name in (r"\phi", r"\varphi")},
 }
-_STEPS = {f"{name}(1)": name + _STEP for name in ("u", "H", r"\theta", r"\Theta")}
+_STEPS = {f"{name}(·)": name + _STEP for name in ("u", "H", r"\theta", r"\Theta")}
 _MULTIPLES = {name: name + r" \in \mathbb{Z}" for name in "nmk"}
 
 

@@ -69,7 +69,7 @@ def key_of(node: Formula) -> str:
         case Head.INDEXED:
             return f"{key_of(node.args[0])}[{len(node.args) - 1}]"
         case Head.APPLY:
-            return f"{key_of(node.args[0])}({len(node.args) - 1})"
+            return f"{key_of(node.args[0])}({','.join('·' * (len(node.args) - 1))})"  # f(1) may name a value of f
         case Head.PRIME | Head.INVERSE:
             return key_of(node.args[0])
     return ""

@@ -27,15 +27,15 @@ _UNIT_VECTOR = re.compile(
 _DIRECTION = re.compile(r"\\hat\{([nrxyz]|\\(rho|theta|phi|varphi))\}")
 # By the keys of unknown functions, as `key_of` gives them.
 _SPECIAL_FUNCTIONS = {
-    r"\delta(1)": "Dirac's delta",
-    r"\Gamma(2)": "the incomplete gamma function",
-    r"\gamma(2)": "the incomplete gamma function",
-    r"\zeta(2)": "Hurwitz's zeta function",
-    r"\psi[1](1)": "the polygamma function",
-    "J[1](1)": "a Bessel function",
-    "P[1](1)": "a Legendre polynomial",
-    "H[1](1)": "a Hermite polynomial",
-    "T[1](1)": "a Chebyshev polynomial",
+    r"\delta(·)": "Dirac's delta",
+    r"\Gamma(·,·)": "the incomplete gamma function",
+    r"\gamma(·,·)": "the incomplete gamma function",
+    r"\zeta(·,·)": "Hurwitz's zeta function",
+    r"\psi[1](·)": "the polygamma function",
+    "J[1](·)": "a Bessel function",
+    "P[1](·)": "a Legendre polynomial",
+    "H[1](·)": "a Hermite polynomial",
+    "T[1](·)": "a Chebyshev polynomial",
 }
 _OPERATOR_D = re.compile(r"D_\{(.+)\}")
 

@@ -96,4 +96,4 @@ def describe(scope: Scope) -> dict[str, str]:
 
 
 def _letter(key: str) -> str:
-    return re.sub(r"(\[\d+\]|\(\d+\))+$", "", key)
+    return re.sub(r"(\[\d+\]|\([·,]+\))+$", "", key)
