@@ -62,7 +62,8 @@ def _scalar(seed: tuple[object, ...], variant: int, variables: list[Formula], tr
     if "increasing" in traits:
         return add(_times(a, call("exp", divide(line, number(4)))), number(b))
     if "positive" in traits:
-        return add(power(subtract(line, number(c)), TWO), call("exp", divide(line, number(a + 3))), number(b))
+        bowl = add(power(subtract(line, number(c)), TWO), call("exp", divide(line, number(a + 3))), number(b))
+        return divide(bowl, number(1000)) if variant % 2 else bowl  # or every example would exceed 1
     if variant == 0:
         cubes = [power(x, number(3 + k)) for k, x in enumerate(variables)]
         return add(*cubes, *mixed, _times(a, power(variables[0], TWO)), line, number(b))
