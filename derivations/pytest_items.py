@@ -34,6 +34,7 @@ class EntryTest(pytest.Item):
     def __init__(self, *, task: tuple[Place, Settings], **options: Any) -> None:
         super().__init__(**options)
         self.task = task
+        self.keywords["pytestmark"] = []  # without it, pytest takes a skip for the whole file's, and gives no line
 
     def runtest(self) -> None:
         try:
@@ -49,5 +50,6 @@ class EntryTest(pytest.Item):
         if entry.open:
             pytest.xfail(f"recorded as open: {step.reason}")
 
-    def reportinfo(self) -> tuple[Path, None, str]:
-        return self.path, None, self.name
+    def reportinfo(self) -> tuple[Path, int, str]:
+        file, line = self.task[0].origin
+        return Path(file), line - 1, self.name  # pytest counts lines from 0

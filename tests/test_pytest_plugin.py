@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -17,6 +18,20 @@ PAGE = """page = Derivation(
     Claim(Equal(Observable("q"), 1), title="Open", open=True),
     Claim(Equal(Observable("q"), 1), title="Broken", simulation=Simulation("", lambda rng: 1 / 0)),
 )
+"""
+MARKS = """import pytest
+
+MARKS = {
+    "right": pytest.mark.skip(reason="not today"),
+    "wrong": pytest.mark.xfail(reason="known"),
+    "mended": pytest.mark.skipif("sys.maxsize < 0", reason="never"),
+    "open": pytest.mark.skipif(True, reason="too slow"),
+    "broken": pytest.mark.xfail(run=False),
+}
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.add_marker(MARKS[item.name])
 """
 LIGHT = """import sys
 
@@ -87,3 +102,39 @@ def test_a_pattern_that_matches_nothing_is_refused():
     result = run("--derivations", "profs/*.py")
     assert result.returncode == pytest.ExitCode.USAGE_ERROR
     assert "no file of derivations matches 'profs/*.py'" in result.stderr
+
+
+@pytest.mark.parametrize("arguments", [(), ("-p", "xdist", "--numprocesses", "1")])
+def test_marks_apply_and_a_skip_names_its_line(arguments):
+    Path("conftest.py").write_text(MARKS)
+    result = run("--derivations", "proofs", "proofs", "-rs", *arguments)
+    assert result.returncode == pytest.ExitCode.OK
+    for line in ("1 passed, 2 skipped, 2 xfailed", "proofs/page.py:6: not today", "proofs/page.py:9: too slow"):
+        assert line in result.stdout
+
+
+def test_xdist_collects_outside_testpaths_too():
+    result = run("--derivations", "proofs", "-k", "right", "-p", "xdist", "--numprocesses", "1")
+    assert " 1 passed in " in result.stdout
+
+
+def test_only_the_last_failures_run_again():
+    run("--derivations", "proofs", "-k", "right or wrong")
+    assert outcomes(run("--derivations", "proofs", "--last-failed")) == [("wrong", "FAILED")]
+
+
+def test_collecting_alone_lists_the_entries():
+    result = run("--derivations", "proofs", "proofs", "--collect-only", "-qq")
+    assert re.findall(r"page.py::(\w+)", result.stdout) == ["right", "wrong", "mended", "open", "broken"]
+
+
+def test_an_entry_is_located_where_python_makes_it():
+    Path("proofs/common.py").write_text(HEADER + "\nshared = Claim(Equal(x, x), title='Shared', line=200)")
+    Path("proofs/page.py").write_text(HEADER + "from common import shared\n" + PAGE.replace('s",', 's", shared,', 1))
+    options = ("--junitxml", "results.xml", "-o", "junit_family=xunit1", "-k", "shared or right")
+    run("--derivations", "proofs/page.py", *options)
+    cases = ElementTree.parse("results.xml").iter("testcase")
+    assert [(case.get("name"), case.get("file"), int(case.get("line")) + 1) for case in cases] == [
+        ("shared", "proofs/common.py", 5),
+        ("right", "proofs/page.py", 7),
+    ]

@@ -22,6 +22,7 @@ class Place:
     position: int
     name: str
     simulated: bool
+    origin: tuple[str, int]  # the Python file and line at which it is written
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ def outline(source: Path | str) -> Outline:
                 position,
                 "-".join(re.findall(r"[^\W_]+", entry.title.lower())) or f"line-{entry.lines[0]}",
                 isinstance(entry, Claim) and entry.simulation is not None,
+                entry.origin,
             )
             for position, entry in enumerate(derivation.entries)
         )
