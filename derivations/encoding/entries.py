@@ -16,6 +16,7 @@ from derivations.checking.statistics import STATISTICS
 from derivations.encoding.notation import Equal, Expression, Observable
 from derivations.encoding.requirements import (
     require,
+    require_checkable,
     require_condition,
     require_each,
     require_exact,
@@ -100,7 +101,7 @@ class Correction:
     weight: int = 0
 
     def __post_init__(self) -> None:
-        require_relation(self.statement)
+        require_checkable(self.statement)
         require_text("why", self.why)
         require("grade", self.grade, Grade, "a derivations.Grade")
         require("weight", self.weight, int, "an integer")
@@ -191,6 +192,7 @@ class Claim(Entry):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        require_checkable(self.statement)
         require_assumptions(self.assuming)
         require("correction", self.correction, Correction | None, "a Correction")
         require("simulation", self.simulation, Simulation | None, "a Simulation")

@@ -24,11 +24,11 @@ def claim_from(statement: Any, assumptions: Sequence[Any]) -> Claim:
     if not isinstance(statement, str):
         for relation in statement.args if isinstance(statement, sympy.And) else (statement,):
             require_relation(relation)
-    known = to_claim(sympy.true if isinstance(statement, str) else statement, facts(encoded))
     try:
         if isinstance(statement, str):
             # What is assumed decides how the text is read, as when a letter is a matrix.
+            known = to_claim(sympy.true, facts(encoded))
             return read_claim(statement, [*written, *map(to_latex, known.assuming)])
-        return Claim(known.statement, known.assuming + (read_claim(_TRIVIAL, written).assuming if written else ()))
+        return to_claim(statement, facts(encoded), read_claim(_TRIVIAL, written).assuming if written else ())
     except Unreadable as error:
         raise DerivationsError(f"cannot read the LaTeX of this claim or its assumptions: {error}") from None

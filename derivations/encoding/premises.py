@@ -9,9 +9,15 @@ import sympy
 from derivations import checking, claim
 from derivations.encoding.entries import Definition, Point
 from derivations.encoding.notation import Expression
-from derivations.formula.conversion import conditions_of, from_sympy
+from derivations.errors import DerivationsError
+from derivations.formula.conversion import conditions_of, from_sympy, with_sympy_meaning
+from derivations.formula.conversion.assumptions import member
+from derivations.formula.conversion.conditions import with_parameters
+from derivations.formula.conversion.letters import described, is_random, name_of, require_distinct_names
+from derivations.formula.conversion.names import disguises
 from derivations.formula.conversion.nodes import as_sympy
-from derivations.formula.tree import Formula, Head, conjuncts
+from derivations.formula.conversion.reading import letters_in
+from derivations.formula.tree import Formula, Head, conjuncts, number, relation, symbol
 
 
 @dataclass(frozen=True)
@@ -50,38 +56,78 @@ def bearing_on(formula: Formula, known: Sequence[Fact]) -> list[Fact]:
         names = wider
 
 
-def to_claim(statement: Expression, premises: Sequence[Fact]) -> claim.Claim:
-    """What was declared of a symbol, as in `Symbol("n", positive=True)`, becomes an assumption too."""
-    formula = from_sympy(statement)
-    names = formula.symbols.union(*(fact.mentions for fact in premises))
-    declared = [
-        fact for fact in conditions_of(statement, *(fact.expression for fact in premises)) if fact.symbols & names
-    ]
+def to_claim(statement: Expression, premises: Sequence[Fact], written: Sequence[Formula] = ()) -> claim.Claim:
+    """What was declared of a symbol, as in `Symbol("n", positive=True)`, becomes an assumption too.
+
+    `written` holds the assumptions that came as LaTeX. They keep its conventions, and so do the names in them.
+    """
+    letters = _letters(statement, premises)
+    declared = list(conditions_of(statement, *(fact.expression for fact in premises), letters=letters))
     stated = [part for fact in premises for part in conjuncts(fact.formula)]
     if len(draws := tuple(fact.args[0] for fact in stated if fact.head is Head.DISTRIBUTED)) > 1:
         stated.append(Formula(Head.PROPERTY, draws, "independent"))
-    if draws:
-        declared += _constants(statement, premises, names)
-    return claim.Claim(formula, tuple(dict.fromkeys([*declared, *stated])))
+    _require_functions_apart(letters, [*stated, *written])
+    formula = from_sympy(statement)
+    has_matrices = formula.has(Head.MATRIX) or any(isinstance(letter, sympy.MatrixSymbol) for letter in letters)
+    is_averaged = any(part.has(Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE) for part in (formula, *stated))
+    if draws or any(map(is_random, letters)) or (has_matrices and not is_averaged):
+        declared += _constants(letters, [*declared, *stated], written)
+    formulas = with_sympy_meaning([formula, *declared, *stated], written)
+    if statement is not sympy.true:
+        kept = frozenset[str]().union(*(fact.symbols for fact in written))
+        names = {name: new for name, new in disguises(formulas).items() if name not in kept}
+        formulas = [formula.substitute(names) for formula in formulas]
+    return claim.Claim(formulas[0], (*dict.fromkeys(formulas[1:]), *written))
 
 
-def _constants(statement: Expression, premises: Sequence[Fact], names: frozenset[str]) -> Iterator[Formula]:
-    """Where laws are given, a symbol without one is a real number. Untold, the checker takes a capital as random."""
-    whole = sympy.Tuple(statement, *(fact.expression for fact in premises))
-    governed = (fact for fact in premises if fact.formula.head is Head.DISTRIBUTED or fact.formula.name == "=")
-    names = names.difference(*(fact.formula.args[0].symbols for fact in governed))
-    for symbol in sorted(whole.free_symbols, key=str):
-        plain = isinstance(symbol, sympy.Symbol) and not symbol.is_integer and (symbol.is_real or not symbol.is_complex)
-        if plain and (letter := from_sympy(symbol)).name in names:
-            yield Formula(Head.MEMBER, (letter, Formula(Head.NUMBER_SET, name="R")))
+def _letters(statement: Expression, premises: Sequence[Fact]) -> list[Expression]:
+    """The free ones. The t of a definition of f(t) is not among them."""
+    mentioned = (
+        letter for fact in premises for letter in letters_in(fact.expression) if name_of(letter) in fact.mentions
+    )
+    return with_parameters([*letters_in(statement), *mentioned])
+
+
+def _governed(assumed: Sequence[Formula]) -> frozenset[str]:
+    governing = (fact for fact in assumed if fact.head is Head.DISTRIBUTED or fact.name == "=")
+    return frozenset[str]().union(*(fact.args[0].symbols for fact in governing))
+
+
+def _require_functions_apart(letters: Sequence[Expression], assumed: Sequence[Formula]) -> None:
+    """The checker takes y beside y(t) for its value, which is right only if a premise says what y is."""
+    functions = {name_of(letter): letter for letter in letters if isinstance(letter, sympy.FunctionClass)}
+    for letter in letters:
+        if isinstance(letter, sympy.Symbol) and (name := name_of(letter)) in functions.keys() - _governed(assumed):
+            raise DerivationsError(
+                f"{described(letter)} and {described(functions[name])} differ in SymPy but are written alike; "
+                "rename one, or make the symbol a value of the function in a Definition"
+            )
+
+
+def _constants(
+    letters: Sequence[Expression], assumed: Sequence[Formula], written: Sequence[Formula]
+) -> Iterator[Formula]:
+    """That a symbol or a sequence is real. Untold, the checker may take a capital for random, or for a matrix."""
+    sets = (fact for fact in assumed if fact.head is Head.MEMBER and fact.args[1].head is Head.NUMBER_SET)
+    told = _governed(assumed).union((fact.args[0].name for fact in sets), *(fact.symbols for fact in written))
+    for letter in sorted(letters, key=str):
+        is_real = isinstance(letter, sympy.Symbol | sympy.IndexedBase) and (letter.is_real or not letter.is_complex)
+        if is_real and name_of(letter) not in told:
+            yield member(symbol(name_of(letter)), "R")
 
 
 def value_at(expression: Expression, point: Point, known: Sequence[Fact]) -> float:
     """A value that the point gives to a defined symbol takes the place of its definition."""
     formula = from_sympy(expression)
-    values = {from_sympy(symbol).name: _number(value) for symbol, value in point.items()}
-    definitions = [fact for fact in known if fact.definition and not fact.subjects & values.keys()]
-    return checking.evaluate_at(formula, values, tuple(fact.formula for fact in bearing_on(formula, definitions)))
+    values = {from_sympy(letter).name: _number(value) for letter, value in point.items()}
+    definitions = bearing_on(formula, [fact for fact in known if fact.definition and not fact.subjects & values.keys()])
+    require_distinct_names(_letters(expression, definitions))
+    given = [relation(symbol(name), "=", number(Fraction(value))) for name, value in values.items()]
+    formulas = with_sympy_meaning([formula, *(fact.formula for fact in definitions)], given)
+    names = disguises(formulas)
+    formula, *assuming = (formula.substitute(names) for formula in formulas)
+    values = {names[name].name if name in names else name: value for name, value in values.items()}
+    return checking.evaluate_at(formula, values, assuming)
 
 
 def evaluate(expression: Expression, at: Point, given: Sequence[Definition] = ()) -> float:
@@ -91,4 +137,6 @@ def evaluate(expression: Expression, at: Point, given: Sequence[Definition] = ()
 
 def _number(value: Expression) -> Fraction | float:
     exact = as_sympy(value)
+    if not (exact.is_number and exact.is_real):
+        raise DerivationsError(f"a point must give each symbol a finite real number, not {value}")
     return Fraction(int(exact.p), int(exact.q)) if exact.is_Rational else float(exact)

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from derivations.errors import DerivationsError
-from derivations.formula.conversion import from_sympy
+from derivations.formula.conversion import conditions_of, from_sympy
 from derivations.formula.tree import Head
 from derivations.verdict import Figure, Series
 
@@ -44,7 +44,7 @@ def require_text(name: str, text: Any) -> None:
 def require_exact(expression: Any) -> None:
     """A rounded factor would make a true claim false in its sixteenth digit."""
     for number in expression.atoms(sympy.Float):
-        if len(Decimal(str(number)).normalize().as_tuple().digits) > _TYPED_DIGITS:
+        if len("".join(map(str, Decimal(str(number)).as_tuple().digits)).strip("0")) > _TYPED_DIGITS:
             raise DerivationsError(
                 f"{number} is a rounded float: write Rational(1, 3) for 1/3, and take pi and sqrt from SymPy"
             )
@@ -59,8 +59,15 @@ def require_relation(statement: Any) -> None:
     require("a statement", statement, sympy.Rel, "a SymPy relation, such as Equal(a, b) or a < b")
     from_sympy(statement)
     for side in statement.args:
-        if not side.is_Float:  # the checker allows for the rounding of a side that is just a number
+        # The checker allows for the rounding of a side that is just a number with a decimal point.
+        if not side.is_Float or "." not in repr(from_sympy(side)):
             require_exact(side)
+
+
+def require_checkable(statement: Any) -> None:
+    """Unlike a relation that is only listed, one that is checked needs all the assumptions of its letters."""
+    require_relation(statement)
+    conditions_of(statement)
 
 
 def require_condition(assumption: Any) -> None:
@@ -71,6 +78,7 @@ def require_condition(assumption: Any) -> None:
         raise DerivationsError("one of assuming is false, given how its symbols were declared")
     if from_sympy(assumption).head not in _CONDITIONS:
         raise DerivationsError(f"each of assuming must be a condition, not {assumption}")
+    conditions_of(assumption)
     require_exact(assumption)
 
 

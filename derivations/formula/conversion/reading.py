@@ -10,9 +10,18 @@ from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from derivations.errors import DerivationsError
 from derivations.formula import tree
+from derivations.formula.conversion.letters import (
+    free_letters,
+    is_random,
+    letter_of,
+    require_distinct_names,
+    tagged,
+    untagged,
+)
+from derivations.formula.conversion.names import limit_variable
 from derivations.formula.conversion.nodes import Node, as_sympy
+from derivations.formula.conversion.refusals import require_expressible, unsupported
 from derivations.formula.functions import FUNCTIONS
 from derivations.formula.tree import Formula, Head, call, constant, number, relation
 
@@ -35,34 +44,43 @@ _REWRITTEN = {
     sympy.EulerGamma: tree.negate(call("digamma", number(1))),
     sympy.GoldenRatio: tree.divide(tree.add(number(1), call("sqrt", number(5))), number(2)),
 }
-_CALLS = {row.sympy: row.name for row in FUNCTIONS.values() if row.sympy} | {"transpose": "transpose"}
+_CALLS = {getattr(sympy, row.sympy): row.name for row in FUNCTIONS.values() if row.sympy} | {
+    sympy.transpose: "transpose"
+}
+_HEADS = {sympy.And: Head.AND, sympy.Or: Head.OR, sympy.Tuple: Head.TUPLE, sympy.FiniteSet: Head.FINITE_SET}
+_ON_SCALARS = {
+    sympy.MatAdd: sympy.Add,
+    sympy.MatMul: sympy.Mul,
+    sympy.MatPow: sympy.Pow,
+    sympy.Inverse: sympy.Pow,
+    sympy.Transpose: sympy.Mul,
+    sympy.Adjoint: sympy.conjugate,
+}
 # By the name of the class, since importing sympy.stats takes as long as importing SymPy.
-_HEADS = {
-    "And": Head.AND,
-    "Or": Head.OR,
-    "Tuple": Head.TUPLE,
-    "FiniteSet": Head.FINITE_SET,
-    "Expectation": Head.EXPECTATION,
-    "Variance": Head.VARIANCE,
-    "Covariance": Head.COVARIANCE,
-    "Probability": Head.PROBABILITY,
+_MOMENTS = {
+    f"sympy.stats.symbolic_probability.{head.title()}": head
+    for head in (Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE, Head.PROBABILITY)
 }
 
 
 def from_sympy(expression: Any) -> Formula:
-    """The formula that a SymPy expression, relation or set stands for. See `conditions_of` for its assumptions."""
-    expression = as_sympy(expression)
-    spelled: dict[str, sympy.Symbol] = {}
-    for letter in sorted(expression.atoms(sympy.Symbol), key=sympy.default_sort_key):
-        other = spelled.setdefault(latex_name(letter.name), letter)
-        if other.name != letter.name:
-            raise DerivationsError(f"the symbols {other} and {letter} are written alike; rename one of them")
-    return _read(expression)
+    """The formula that a SymPy expression, relation or set is written as.
+
+    A claim also needs `conditions_of` for its assumptions, and `with_sympy_meaning` where the conventions differ.
+    """
+    return _reading(expression)[0]
 
 
-def latex_name(name: str) -> str:
-    r"""The canonical LaTeX of a SymPy name: `sigma_b` is `\sigma_{b}`, and `xbar` is `\bar{x}`."""
-    return sympy.latex(sympy.Symbol(name))
+def letters_in(expression: Any) -> list[Any]:
+    """Its free symbols, sequences, functions, matrices and random variables."""
+    return _reading(expression)[1]
+
+
+def _reading(expression: Any) -> tuple[Formula, list[Any]]:
+    require_expressible(expression := as_sympy(expression))
+    formula = _read(expression)
+    require_distinct_names(letters := free_letters(expression, formula))
+    return untagged(formula), letters
 
 
 def _read(expression: Any) -> Formula:
@@ -75,26 +93,27 @@ def _all(expressions: Any) -> tuple[Formula, ...]:
 
 @singledispatch
 def _convert(expression: Any) -> Formula:
-    kind, args = type(expression).__name__, expression.args
-    if kind in _HEADS and not (kind == "Covariance" and len(args) > 2):
+    kind, args = type(expression), expression.args
+    if (letter := letter_of(expression)) is not None:
+        is_draw = is_random(letter) and not expression.symbol.is_Symbol
+        return Formula(Head.INDEXED, (tagged(letter), _read(expression.key))) if is_draw else tagged(letter)
+    if kind in _HEADS:
         return Formula(_HEADS[kind], _all(args))
-    if kind in ("RandomSymbol", "RandomIndexedSymbol"):
-        return _read(expression.symbol)
-    if kind == "log" and len(args) == 2:
+    if (moment := _MOMENTS.get(f"{kind.__module__}.{kind.__name__}")) and len(args) <= 2:
+        return Formula(moment, _all(args))
+    if kind is sympy.log and len(args) == 2:
         return call("log_base", *_all(args))
     if kind in _CALLS and FUNCTIONS[_CALLS[kind]].arity in (None, len(args)):
         return call(_CALLS[kind], *_all(args))
-    if kind == "Heaviside":
-        return _read(expression.rewrite(sympy.Piecewise))
-    if kind == "loggamma" and args[0].is_positive:
+    if kind is sympy.loggamma and args[0].is_positive:
         return call("log", call("gamma", _read(args[0])))
-    if kind == "Identity":
+    if kind is sympy.Identity:
         return constant("identity")
-    if kind == "ZeroMatrix":
+    if kind is sympy.ZeroMatrix:
         return number(0)
-    if kind in ("UnevaluatedExpr", "IndexedBase", "Idx"):
+    if kind in (sympy.UnevaluatedExpr, sympy.Idx):
         return _read(args[0])
-    raise DerivationsError(f"cannot check {expression}: SymPy's {kind} is not supported; write it in other terms")
+    raise unsupported(expression)
 
 
 @_convert.register(Node)
@@ -102,11 +121,35 @@ def _node(expression: Any) -> Formula:
     return Formula(expression.head, _all(expression.operands), expression.label)
 
 
-@_convert.register(sympy.Symbol)
-@_convert.register(sympy.MatrixSymbol)
-def _symbol(expression: Any) -> Formula:
-    name = latex_name(expression.name)
-    return tree.fresh_symbol(name, frozenset()) if expression.is_Dummy else tree.symbol(name)
+@_convert.register(sympy.Heaviside)
+def _step(expression: Any) -> Formula:
+    argument, at_zero = _all(expression.args)
+    zero, one = number(0), number(1)
+    middle = () if at_zero in (zero, one) else (at_zero, relation(argument, "=", zero))
+    below = relation(argument, "<=" if at_zero == zero else "<", zero)
+    return Formula(Head.CASES, (zero, below, *middle, one, ATOMS[sympy.true]))
+
+
+@_convert.register(sympy.Trace)
+@_convert.register(sympy.Determinant)
+def _of_square_matrix(expression: Any) -> Formula:
+    """Our identity takes its size from its neighbours, and in a multiple of it there are none."""
+    (matrix,) = expression.args
+    if (scale := _multiple_of_identity(matrix)) is None:
+        return call(_CALLS[type(expression)], _read(matrix))
+    combine = tree.multiply if isinstance(expression, sympy.Trace) else tree.power
+    return combine(_read(scale), _read(matrix.rows))
+
+
+def _multiple_of_identity(matrix: Any) -> Any:
+    if not matrix.is_Matrix:
+        return matrix
+    if isinstance(matrix, sympy.Identity | sympy.ZeroMatrix):
+        return sympy.Integer(isinstance(matrix, sympy.Identity))
+    if (operation := _ON_SCALARS.get(type(matrix))) is None:
+        return None
+    scales = list(map(_multiple_of_identity, matrix.args))
+    return None if None in scales else operation(*scales, evaluate=False)
 
 
 @_convert.register(sympy.Rational)
@@ -116,7 +159,8 @@ def _rational(expression: Any) -> Formula:
 
 @_convert.register(sympy.Float)
 def _decimal(expression: Any) -> Formula:
-    digits = Formula(Head.NUMBER, name=f"{Decimal(str(abs(expression))).normalize():f}")
+    written = f"{Decimal(str(expression)).copy_abs():f}"  # arithmetic on a Decimal would round it to 28 digits
+    digits = Formula(Head.NUMBER, name=written.rstrip("0").rstrip(".") if "." in written else written)
     return tree.negate(digits) if expression < 0 else digits
 
 
@@ -152,7 +196,8 @@ def _raised(base: Any, exponent: Any) -> Formula:
         return _read(base)
     if exponent == sympy.S.Half:
         return call("sqrt", _read(base))
-    if exponent.is_Rational and exponent.q > 1 and exponent.q % 2 and not base.is_nonnegative:
+    is_odd_root = exponent.is_Rational and exponent.q > 1 and exponent.q % 2
+    if (is_odd_root and not base.is_nonnegative) or (base.is_negative and not exponent.as_numer_denom()[1].is_number):
         # SymPy takes the principal root, where ours of a negative number is the real one.
         return call("exp", tree.multiply(_read(exponent), call("log", _read(base))))
     return tree.power(_read(base), _read(exponent))
@@ -172,7 +217,8 @@ def _indexed(expression: Any) -> Formula:
     if isinstance(expression, sympy.Indexed):
         return Formula(Head.INDEXED, _all(expression.args))
     # SymPy counts rows and columns from 0, and we from 1.
-    matrix, row, column = expression.args
+    matrix, *place = expression.args
+    row, column = (k + size if k.is_negative else k for k, size in zip(place, matrix.shape, strict=True))
     if matrix.shape == (1, 1):
         return _read(matrix)
     return Formula(Head.INDEXED, _all((matrix, row + 1) if matrix.cols == 1 else (matrix, row + 1, column + 1)))
@@ -180,7 +226,7 @@ def _indexed(expression: Any) -> Formula:
 
 @_convert.register(AppliedUndef)
 def _application(expression: Any) -> Formula:
-    return Formula(Head.APPLY, (tree.symbol(latex_name(expression.name)), *_all(expression.args)))
+    return Formula(Head.APPLY, (tagged(expression.func), *_all(expression.args)))
 
 
 @_convert.register(sympy.Derivative)
@@ -190,7 +236,9 @@ def _derivative(expression: Any) -> Formula:
         variable, order = expression.variable_count[0]
         if expression.expr.args == (variable,) and not isinstance(variable, sympy.Symbol):
             return Formula(Head.APPLY, (Formula(Head.PRIME, (body.args[0], _read(order)), "prime"), body.args[1]))
-    kind = "total" if len(expression.expr.free_symbols) <= 1 else "partial"
+    # By f(x), SymPy holds x fixed.
+    is_total = len(expression.expr.free_symbols) <= 1 and not any(by.has(AppliedUndef) for by in expression.args[1:])
+    kind = "total" if is_total else "partial"
     for variable, order in expression.variable_count:
         body = Formula(Head.DERIVATIVE, (body, _read(variable), _read(order)), kind)
     return body
@@ -198,8 +246,6 @@ def _derivative(expression: Any) -> Formula:
 
 @_convert.register(sympy.Subs)
 def _evaluated_at(expression: Any) -> Formula:
-    if any(point.has(*expression.variables[k + 1 :]) for k, point in enumerate(expression.point)):
-        raise DerivationsError(f"cannot check {expression}: nest one Subs in another to fix their order")
     body = _read(expression.expr)
     for variable, point in zip(_all(expression.variables), _all(expression.point), strict=True):
         inner = body.args[0] if body.head is Head.DERIVATIVE and body.args[1] == variable else None
@@ -214,21 +260,23 @@ def _evaluated_at(expression: Any) -> Formula:
 @_convert.register(sympy.Sum)
 @_convert.register(sympy.Product)
 def _over_a_range(expression: Any) -> Formula:
+    if type(expression) not in (sympy.Integral, sympy.Sum, sympy.Product):
+        raise unsupported(expression)
     head = Head(type(expression).__name__.lower())
     body = _read(expression.function)
     for limits in expression.limits:
-        if len(limits) == 2:
-            raise DerivationsError(f"cannot check {expression}: give the integral both limits, or neither")
         body = Formula(head if len(limits) == 3 else Head.ANTIDERIVATIVE, (body, *_all(limits)))
     return body
 
 
 @_convert.register(sympy.Limit)
 def _limit(expression: Any) -> Formula:
-    body, variable, point, side = expression.args
-    return Formula(
-        Head.LIMIT, _all((body, variable, point)), "" if point.is_infinite or side.name == "+-" else side.name
-    )
+    _, letter, place, side = expression.args
+    body, variable, point = _all(expression.args[:3])
+    if not place.is_infinite:
+        return Formula(Head.LIMIT, (body, variable, point), "" if side.name == "+-" else side.name)
+    running = limit_variable(body, variable, bool(letter.is_integer))
+    return Formula(Head.LIMIT, (body.substitute({variable.name: running}), running, point))
 
 
 @_convert.register(sympy.Piecewise)
