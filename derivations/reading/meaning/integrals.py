@@ -33,7 +33,9 @@ def _lifted(item: Syntax) -> list[Syntax]:
         return [item]
     above = list(item.parts[0].factors)
     differentials: list[Syntax] = []
-    while len(above) > 1 and is_differential(above, len(above) - 2):
+    # An integral within the numerator keeps its own differential.
+    spare = -balance(above) if any(map(signs_in, above)) else len(above)
+    while len(above) > 1 and len(differentials) < 2 * spare and is_differential(above, len(above) - 2):
         differentials[:0] = above[-2:]
         del above[-2:]
     while above and above[-1].is_a(Kind.SIGN, r"\cdot"):
