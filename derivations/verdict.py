@@ -125,8 +125,8 @@ class Series:
 
     @classmethod
     def of(cls, label: str, x: Iterable[float], y: Iterable[float], style: str = "line") -> Series:
-        """From any sequences of numbers, rounded to the six digits that are more than a plot can show."""
-        xs, ys = (tuple(float(f"{float(value):.6g}") for value in values) for values in (x, y))
+        """From any sequences of numbers."""
+        xs, ys = tuple(map(float, x)), tuple(map(float, y))
         if len(xs) != len(ys):
             raise ValueError(f"the series {label!r} has {len(xs)} values of x and {len(ys)} of y")
         return cls(label, xs, ys, style)
