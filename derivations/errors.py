@@ -17,6 +17,10 @@ class DerivationsError(Exception):
     """Input that cannot be used. The message names the value and the remedy."""
 
 
+class Inexpressible(DerivationsError):
+    """A SymPy object that no formula can express. It costs a file of derivations only the claims that use it."""
+
+
 def explained(error: BaseException) -> str:
     """What went wrong, for a user who is shown no traceback."""
     if isinstance(error, DerivationsError | LimitExceeded):

@@ -60,7 +60,7 @@ def report(
     pages = {
         out / name: page for name, page in render(verified, audit_collection(documents) if notes else None).items()
     }
-    refuse_to_replace(pages, {*files, *documents.files})
+    refuse_to_replace(pages, documents.files.union(files, *(article.imported for article in outlines)))
     replace_files(pages)
     wrote = f"{_summary(verified)}. Wrote {out / 'report.html'}, report.md and report.json."
     show("".join(f"{one_line(line)}\n" for line in (*failures, wrote)))

@@ -16,7 +16,6 @@ from derivations.checking.statistics import STATISTICS
 from derivations.encoding.notation import Equal, Expression, Observable
 from derivations.encoding.requirements import (
     require,
-    require_checkable,
     require_condition,
     require_each,
     require_exact,
@@ -101,7 +100,7 @@ class Correction:
     weight: int = 0
 
     def __post_init__(self) -> None:
-        require_checkable(self.statement)
+        require_relation(self.statement)
         require_text("why", self.why)
         require("grade", self.grade, Grade, "a derivations.Grade")
         require("weight", self.weight, int, "an integer")
@@ -192,7 +191,6 @@ class Claim(Entry):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_checkable(self.statement)
         require_assumptions(self.assuming)
         require("correction", self.correction, Correction | None, "a Correction")
         require("simulation", self.simulation, Simulation | None, "a Simulation")

@@ -9,10 +9,13 @@ from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
 from pathlib import Path
+from types import LazyImportType
 from typing import Any
 
 from derivations.encoding.entries import Article, Derivation, claims_written
 from derivations.errors import DerivationsError
+
+_imported: set[str | None] = set()  # a namespace package has no file
 
 
 class NoDerivation(DerivationsError):
@@ -31,11 +34,17 @@ def load(source: Path | str) -> Article:
         raise DerivationsError(f"cannot open {source}: {error.strerror}") from None
 
 
+def imported_files() -> frozenset[Path]:
+    """The neighbours that the files loaded so far have imported."""
+    return frozenset(Path(file) for file in _imported if file)
+
+
 @cache
 def _load_file(path: Path, *version: object) -> Article:
     """Workers outlive a run, so the cache is keyed by the file's full path and contents as well."""
     with _as_script(path), claims_written() as written, located(str(path)):
         names = runpy.run_path(str(path), run_name="derivations_file")
+        names = {name: value.resolve() if isinstance(value, LazyImportType) else value for name, value in names.items()}
     article = _article(names, str(path))
     listed = {entry.origin for derivation in article.derivations for entry in derivation.entries}
     if lost := [line for file, line in written - listed if file == str(path)]:
@@ -60,7 +69,7 @@ def _as_script(path: Path) -> Iterator[None]:
         for name in set(sys.modules) - before:
             package = name.partition(".")[0]
             if package not in before and PathFinder.find_spec(package, [folder]):
-                del sys.modules[name]
+                _imported.add(getattr(sys.modules.pop(name), "__file__", None))
 
 
 def _article(names: dict[str, Any], source: str) -> Article:

@@ -9,11 +9,18 @@ import sympy
 from derivations import checking, claim
 from derivations.encoding.entries import Definition, Point
 from derivations.encoding.notation import Expression
-from derivations.errors import DerivationsError
+from derivations.errors import DerivationsError, Inexpressible
 from derivations.formula.conversion import conditions_of, from_sympy, with_sympy_meaning
 from derivations.formula.conversion.assumptions import member
 from derivations.formula.conversion.conditions import with_parameters
-from derivations.formula.conversion.letters import described, is_random, name_of, require_distinct_names
+from derivations.formula.conversion.letters import (
+    described,
+    is_random,
+    letter_of,
+    name_of,
+    parts_of,
+    require_distinct_names,
+)
 from derivations.formula.conversion.names import disguises
 from derivations.formula.conversion.nodes import as_sympy
 from derivations.formula.conversion.reading import letters_in
@@ -34,13 +41,22 @@ class Fact:
 def _fact(assumption: Expression | Definition) -> Fact:
     definition = assumption if isinstance(assumption, Definition) else None
     expression = definition.relation if definition else assumption
-    formula = from_sympy(expression)
+    try:
+        formula = from_sympy(expression)
+    except Inexpressible:  # and is refused again by any claim that it may bear on
+        names = frozenset(name_of(letter) for part in parts_of(expression) if (letter := letter_of(part)) is not None)
+        subjects = frozenset({name_of(_defined_letter(definition))}) if definition else names
+        return Fact(expression, Formula(Head.OPAQUE, tuple(map(symbol, sorted(names)))), subjects, names, definition)
     if not definition and formula.head is not Head.DISTRIBUTED:
         return Fact(expression, formula, formula.symbols, formula.symbols, None)
     term = formula.args[0]
     subjects = (term.args[0] if term.args else term).symbols
     parameters = term.symbols - subjects
     return Fact(expression, formula, subjects, formula.symbols - parameters, definition)
+
+
+def _defined_letter(definition: Definition) -> Expression:
+    return letter_of(definition.name.base if isinstance(definition.name, sympy.Indexed) else definition.name)
 
 
 def facts(assuming: Iterable[Expression | Definition]) -> list[Fact]:
@@ -98,7 +114,7 @@ def _require_functions_apart(letters: Sequence[Expression], assumed: Sequence[Fo
     functions = {name_of(letter): letter for letter in letters if isinstance(letter, sympy.FunctionClass)}
     for letter in letters:
         if isinstance(letter, sympy.Symbol) and (name := name_of(letter)) in functions.keys() - _governed(assumed):
-            raise DerivationsError(
+            raise Inexpressible(
                 f"{described(letter)} and {described(functions[name])} differ in SymPy but are written alike; "
                 "rename one, or make the symbol a value of the function in a Definition"
             )

@@ -2,13 +2,14 @@
 
 import re
 import textwrap
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 import sympy
 
-from derivations.errors import DerivationsError
-from derivations.formula.conversion import conditions_of, from_sympy
+from derivations.errors import DerivationsError, Inexpressible
+from derivations.formula.conversion import from_sympy
 from derivations.formula.tree import Head
 from derivations.verdict import Figure, Series
 
@@ -57,17 +58,11 @@ def require_relation(statement: Any) -> None:
             "write derivations.Equal(a, b) or Eq(a, b, evaluate=False), and for a < b write Lt(a, b, evaluate=False)"
         )
     require("a statement", statement, sympy.Rel, "a SymPy relation, such as Equal(a, b) or a < b")
-    from_sympy(statement)
-    for side in statement.args:
-        # The checker allows for the rounding of a side that is just a number with a decimal point.
-        if not side.is_Float or "." not in repr(from_sympy(side)):
-            require_exact(side)
-
-
-def require_checkable(statement: Any) -> None:
-    """Unlike a relation that is only listed, one that is checked needs all the assumptions of its letters."""
-    require_relation(statement)
-    conditions_of(statement)
+    with suppress(Inexpressible):  # told when it is checked
+        for side in statement.args:
+            # The checker allows for the rounding of a side that is just a number with a decimal point.
+            if not side.is_Float or "." not in repr(from_sympy(side)):
+                require_exact(side)
 
 
 def require_condition(assumption: Any) -> None:
@@ -76,9 +71,9 @@ def require_condition(assumption: Any) -> None:
     require("each of assuming", assumption, sympy.Basic, "a SymPy condition, such as Equal(a, b) or a < b")
     if assumption is sympy.false:
         raise DerivationsError("one of assuming is false, given how its symbols were declared")
-    if from_sympy(assumption).head not in _CONDITIONS:
-        raise DerivationsError(f"each of assuming must be a condition, not {assumption}")
-    conditions_of(assumption)
+    with suppress(Inexpressible):  # told when a claim needs it
+        if from_sympy(assumption).head not in _CONDITIONS:
+            raise DerivationsError(f"each of assuming must be a condition, not {assumption}")
     require_exact(assumption)
 
 

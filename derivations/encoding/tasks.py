@@ -6,7 +6,7 @@ from pathlib import Path
 
 from derivations import verified
 from derivations.encoding.entries import Claim
-from derivations.encoding.loading import load, located
+from derivations.encoding.loading import imported_files, load, located
 from derivations.encoding.verifying import Settings, verify
 from derivations.errors import DerivationsError
 from derivations.limits import LimitExceeded, off_the_clock
@@ -33,6 +33,7 @@ class Outline:
     introduction: str
     sha256: str
     sections: tuple[tuple[verified.Section, tuple[Place, ...]], ...]
+    imported: frozenset[Path]
 
 
 def outline(source: Path | str) -> Outline:
@@ -58,7 +59,7 @@ def outline(source: Path | str) -> Outline:
             for position, entry in enumerate(derivation.entries)
         )
         sections.append((verified.Section(derivation.title, derivation.introduction, ()), places))
-    return Outline(article.title, article.introduction, article.sha256, tuple(sections))
+    return Outline(article.title, article.introduction, article.sha256, tuple(sections), imported_files())
 
 
 def verify_at(task: tuple[Place, Settings]) -> verified.Entry:

@@ -2,9 +2,11 @@
 
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
+import sympy
 
 from derivations import checking, claim, verified
 from derivations.checking.indices import index_fault
@@ -16,9 +18,10 @@ from derivations.encoding.premises import Fact, bearing_on, facts, to_claim
 from derivations.encoding.requirements import require_figure
 from derivations.encoding.rounding import rounded
 from derivations.encoding.simulating import Samples, draw
+from derivations.errors import DerivationsError, Inexpressible
 from derivations.formula.conversion import from_sympy
 from derivations.formula.latex import to_latex
-from derivations.limits import LimitExceeded
+from derivations.limits import Breakdown, LimitExceeded
 from derivations.results import Amendment, Step
 from derivations.running import limited
 from derivations.verdict import Evidence, Figure, Judgement, Obstacle, Premise, Verdict, weigh
@@ -73,7 +76,10 @@ def _graded(refuted: verified.Entry, entry: Entry) -> verified.Entry:
 
 
 def _sides(statement: Expression) -> tuple[str, str, str]:
-    formula = from_sympy(statement)
+    try:
+        formula = from_sympy(statement)
+    except Inexpressible:
+        return sympy.latex(statement.lhs), statement.rel_op.replace("==", "="), sympy.latex(statement.rhs)
     return to_latex(formula.args[0]), formula.name, to_latex(formula.args[1])
 
 
@@ -81,8 +87,10 @@ def _within_limits[Result](work: Callable[[], Result]) -> Result | Obstacle:
     try:
         with limited():
             return work()
-    except LimitExceeded as limit:
-        return Obstacle(str(limit))
+    except Breakdown as breakdown:
+        raise DerivationsError(str(breakdown)) from None
+    except (LimitExceeded, Inexpressible) as cause:
+        return Obstacle(str(cause))
 
 
 def _figure(plot: Callable[[np.random.Generator], Figure], rng: np.random.Generator) -> Evidence:
@@ -111,9 +119,11 @@ class _Examination:
     def run(self) -> tuple[Judgement, Amendment | None]:
         entry = self.entry
         if not isinstance(entry, Claim):
-            fault = index_fault(claim.Claim(from_sympy(entry.relation)), self.indices)
+            with suppress(Inexpressible):
+                if fault := index_fault(claim.Claim(from_sympy(entry.relation)), self.indices):
+                    return weigh(fault), None
             role = "a definition" if isinstance(entry, Definition) else "part of the model"
-            return weigh(fault) if fault else Judgement(Verdict.STATED, role), None
+            return Judgement(Verdict.STATED, role), None
         judgement = self._judge(entry.statement)
         if judgement.verdict is not Verdict.REFUTED or not entry.correction:
             return judgement, None
@@ -129,13 +139,19 @@ class _Examination:
         return None if isinstance(found, Obstacle) else found
 
     def _judge(self, statement: Expression) -> Judgement:
+        try:
+            return self._weigh_evidence(statement)
+        except Inexpressible as refusal:
+            return weigh(Obstacle(str(refusal)))
+
+    def _weigh_evidence(self, statement: Expression) -> Judgement:
         premises = bearing_on(from_sympy(statement), self.known)
-        simulated = tuple(self._simulate(statement))
+        asserted, simulated = to_claim(statement, premises), tuple(self._simulate(statement))
         if any(part.has(Observable) for part in (statement, *(fact.expression for fact in premises))):
             unmeasured = Obstacle("no proof is given, and no simulation puts it to the test")
             judgement = weigh(*simulated or (unmeasured,))
         else:
-            judgement = _together(self._check(to_claim(statement, premises)), simulated)
+            judgement = _together(self._check(asserted), simulated)
         return replace(judgement, evidence=(*_cited(premises), *judgement.evidence))
 
     def _simulate(self, statement: Expression) -> Iterator[Evidence]:

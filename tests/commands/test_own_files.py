@@ -79,6 +79,8 @@ def test_a_report_replaces_neither_the_notes_nor_the_derivations(write):
     assert_refused("report", "one.py", "--notes", "notes/report.md", "--out", "notes")
     Path("out/report.json").symlink_to("../one.py")
     assert_refused("report", "one.py", "--out", "out")
+    write({"two.py": "lazy from one import main"})
+    assert_refused("report", "two.py", "--out", "out")
 
 
 @pytest.mark.parametrize("form", ["text", "json", "html", "sarif", "github"])

@@ -20,9 +20,22 @@ from sympy import (
 from sympy.physics import quantum, units
 from sympy.utilities.lambdify import implemented_function
 
-from derivations import Claim, Definition, DerivationsError, Equal, Model, Verdict, check, check_all, evaluate
+from derivations import (
+    Claim,
+    Correction,
+    Definition,
+    Derivation,
+    DerivationsError,
+    Equal,
+    Model,
+    Verdict,
+    check,
+    check_all,
+    evaluate,
+)
 from derivations.checking import judge
 from derivations.encoding.mixed import claim_from
+from derivations.encoding.verifying import Settings, verify
 
 x, t, j, k, N, C, L = sp.symbols("x t j k N C L")
 m, n = sp.symbols("m n", integer=True)
@@ -206,10 +219,35 @@ def test_each_way_in_agrees():
         Verdict.PROVED,
         Verdict.REFUTED,
     ]
-    for refuse in (check, Claim):
-        with pytest.raises(DerivationsError, match="commutative=False"):
-            refuse(Equal(U * V, V * U))
-    assert Model(Equal(U * V, V * U)).relation.lhs == U * V
+    with pytest.raises(DerivationsError, match="commutative=False"):
+        check(Equal(U * V, V * U))
+    with pytest.raises(DerivationsError, match="implemented_function"):
+        check(Equal(C, 2 * x), [Definition(C, doubled(x))])
+    with pytest.raises(DerivationsError, match="implemented_function"):
+        check("x = 1", [doubled(x) > 1])
+
+
+def test_a_refusal_costs_a_derivation_only_the_claims_that_it_touches():
+    derivation = Derivation(
+        "Mixed",
+        Model(Equal(U * V, doubled(x))),
+        Definition(C, doubled(x)),
+        Definition(a[k], doubled(k)),
+        Claim(Equal(x + x, 2 * x)),
+        Claim(Equal(U * V, V * U)),
+        Claim(Equal(doubled(x), 2 * x)),
+        Claim(Equal(C, 2 * x)),
+        Claim(Equal(a[1], 2)),
+        Claim(t > 0, assuming=[doubled(t) > 0]),
+        Claim(Equal(x + x, x), correction=Correction(Equal(x + x, doubled(x)))),
+    )
+    *listed, plain, commuting, direct, defined, term, assumed, wrong = (
+        verify(entry, derivation, "entry", Settings(digits=None)).step for entry in derivation.entries
+    )
+    assert [step.verdict for step in (*listed, plain, wrong)] == [*["stated"] * 3, "proved", "refuted"]
+    assert (commuting.verdict, "commutative=False" in commuting.reason) == ("undecided", True)
+    for step in (direct, defined, term, assumed, wrong.correction):
+        assert (step.verdict, "implemented_function" in step.reason) == ("undecided", True)
 
 
 def test_evaluate_has_sympys_values():

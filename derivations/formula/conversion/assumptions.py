@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 from sympy.core.facts import InconsistentAssumptions
 
-from derivations.errors import DerivationsError
+from derivations.errors import Inexpressible
 from derivations.formula.conversion.letters import chief_facts, consequences, declared_facts, described
 from derivations.formula.notation import SIGN_WORDS
 from derivations.formula.tree import Formula, Head, add, call, number, relation, subtract
@@ -91,7 +91,7 @@ def _of_complex(z: Formula) -> Iterator[_Statement]:
     yield "zero", False, (relation(z, "!=", _ZERO),)
 
 
-def _refusal(letter: Any, declared: dict[str, Any], honoured: dict[str, Any]) -> DerivationsError:
+def _refusal(letter: Any, declared: dict[str, Any], honoured: dict[str, Any]) -> Inexpressible:
     missing = {fact: value for fact, value in declared.items() if honoured.get(fact) != value}
     remedy = "leave it out, and put what the claim needs of it in assuming"
     if declared.get("commutative") is False:
@@ -102,4 +102,4 @@ def _refusal(letter: Any, declared: dict[str, Any], honoured: dict[str, Any]) ->
         missing = missing if declared.get("infinite") else declared
         remedy = "symbols are finite: declare it real, positive or the like, and write oo or a Limit for infinity"
     named = ", ".join(f"{fact}={value}" for fact, value in chief_facts(missing).items())
-    return DerivationsError(f"cannot check {described(letter)}: {named} is not supported; {remedy}")
+    return Inexpressible(f"cannot check {described(letter)}: {named} is not supported; {remedy}")

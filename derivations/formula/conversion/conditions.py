@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from derivations.errors import DerivationsError
+from derivations.errors import Inexpressible
 from derivations.formula.conversion.assumptions import assumed_of, member
 from derivations.formula.conversion.letters import is_random, name_of, parts_of, require_distinct_names
 from derivations.formula.conversion.nodes import as_sympy
@@ -117,12 +117,12 @@ def _law(letter: Any) -> tuple[str, tuple[Any, ...]]:
     law = getattr(letter.pspace, "distribution", letter.pspace)
     name, convert = _LAWS.get(type(law).__name__, ("", lambda *_: ()))
     if any(is_random(part) for part in sympy.preorder_traversal(law)):
-        raise DerivationsError(
+        raise Inexpressible(
             f"the distribution of {letter} depends on a random variable; write it in terms of independent ones"
         )
     if not type(law).__module__.startswith("sympy.") or not (parameters := convert(*law.args)):
         known = ", ".join(kind.removesuffix("Distribution") for kind in _LAWS)
-        raise DerivationsError(
+        raise Inexpressible(
             f"the distribution of {letter}, a {type(law).__name__}, is not supported; use one of {known}"
         )
     return name, parameters

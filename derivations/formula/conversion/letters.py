@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from derivations.errors import DerivationsError
+from derivations.errors import Inexpressible
 from derivations.formula.tree import Formula, Head, fresh_symbol, symbol
 
 _TAG = "\0"
@@ -112,7 +112,7 @@ def require_distinct_names(letters: Iterable[Any]) -> None:
         for other in spelled.setdefault(name_of(letter), []):
             is_matrix = any(isinstance(each, sympy.MatrixSymbol) for each in (letter, other))
             if tagged(letter) != tagged(other) and (is_matrix or _kind(letter) == _kind(other)):
-                raise DerivationsError(
+                raise Inexpressible(
                     f"{described(other)} and {described(letter)} differ in SymPy but are written alike; "
                     "use one of them throughout, or rename one"
                 )

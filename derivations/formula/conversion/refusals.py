@@ -8,7 +8,7 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
-from derivations.errors import DerivationsError
+from derivations.errors import Inexpressible
 from derivations.formula.conversion.letters import is_random, parts_of
 from derivations.formula.conversion.nodes import Node
 
@@ -16,23 +16,23 @@ _DEFINE = "use a plain Function, and give its formula in a Definition"
 _LARGEST = sympy.Integer(10) ** 4000  # a numeral is written out in full, and Python reads at most 4,300 digits
 
 
-def unsupported(expression: Any) -> DerivationsError:
+def unsupported(expression: Any) -> Inexpressible:
     kind = type(expression)
     remedy = "write it in other terms"
     if kind.__module__.startswith("sympy.physics.units"):
         remedy = "units are not checked, so divide them out"
     elif kind.__module__.startswith("sympy.physics.quantum"):
         remedy = "if it stands for a matrix or a vector, use a MatrixSymbol"
-    return DerivationsError(f"cannot check {expression}: SymPy's {kind.__name__} is not supported; {remedy}")
+    return Inexpressible(f"cannot check {expression}: SymPy's {kind.__name__} is not supported; {remedy}")
 
 
 def require_expressible(expression: Any) -> None:
     for part in parts_of(expression):
         if _is_too_long(part):
-            raise DerivationsError("cannot check a number of over 4,000 digits; write it as Pow(a, b, evaluate=False)")
+            raise Inexpressible("cannot check a number of over 4,000 digits; write it as Pow(a, b, evaluate=False)")
         for faults in (_of_class, _of_letter, _of_arguments, _of_variables, _of_limits, _of_matrices):
             if fault := next(faults(part), None):
-                raise DerivationsError(f"cannot check {part}: {fault}")
+                raise Inexpressible(f"cannot check {part}: {fault}")
 
 
 def _is_too_long(part: Any) -> bool:
