@@ -93,6 +93,7 @@ section = Derivation(
         title="The firing rate",
         line=111,
         printed=r"z_j(t) = f[u_i(t)]",
+        assuming=[i >= 1, j >= 1],
         correction=Correction(
             Equal(z[j], f(u[j])),
             why="A unit's rate depends on its own potential, as line 116 has it, so both sides need the same index.",

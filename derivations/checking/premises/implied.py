@@ -74,8 +74,11 @@ def counted_terms(formulas: Sequence[Formula]) -> list[Formula]:
     return [Formula(Head.OR, tuple(relation(term, "=", number(k)) for k in range(1, 5))) for term in general]
 
 
-def implied_conditions(statement: Formula, numbers: Mapping[Formula, str]) -> list[Formula]:
-    """No range is reversed, and none is empty unless its bound is declared; a free index lies within every range."""
+def implied_conditions(statement: Formula, numbers: Mapping[Formula, str], facts: Sequence[Formula]) -> list[Formula]:
+    """No range is reversed, and none is empty unless its bound is declared.
+
+    A free index lies within every range, or with none starts at 1, but for the ends that `facts` give it.
+    """
     free = statement.symbols
     sums = [node for node in statement.walk() if node.head in ITERATED and symbols_of(node.args[2:]) <= free]
     ranges = list(dict.fromkeys(node.args[2:] for node in sums))
@@ -92,10 +95,20 @@ def implied_conditions(statement: Formula, numbers: Mapping[Formula, str]) -> li
         if part.head is Head.SYMBOL
     ]
     for name in sorted(free.intersection(subscripts) - symbols_of(bound for pair in ranges for bound in pair)):
-        for lower, upper in ranges or ([] if name in scalar_names([statement]) else [(ONE, ZERO)]):
-            conditions += [] if is_infinite(lower) else [relation(lower, "<=", symbol(name))]
-            conditions += [] if is_infinite(upper) or not ranges else [relation(symbol(name), "<=", upper)]
+        index = symbol(name)
+        is_unbounded = name in scalar_names([statement]) or index in numbers
+        has_least, has_most = (any(pair[k] == index for pair in _orderings(facts)) for k in (1, 0))
+        for lower, upper in ranges or ([] if is_unbounded else [(ONE, ZERO)]):
+            conditions += [] if has_least or is_infinite(lower) else [relation(lower, "<=", index)]
+            conditions += [] if has_most or is_infinite(upper) or not ranges else [relation(index, "<=", upper)]
     return conditions
+
+
+def _orderings(facts: Sequence[Formula]) -> Iterator[tuple[Formula, ...]]:
+    """The smaller and the larger side of each inequality that bounds a letter by a number."""
+    for fact in facts:
+        if fact.head is Head.RELATION and fact.name[0] in "<>" and len(fact.symbols) == 1:
+            yield fact.args if fact.name[0] == "<" else fact.args[::-1]
 
 
 def _may_be_summed(statement: Formula, every: list[Formula]) -> bool:

@@ -66,7 +66,7 @@ class Model:
         self._sort(facts + counted_terms(formulas))
         self.integers, self.implied = (
             counting_letters(formulas, self.dimensions),
-            implied_conditions(self.statement, self.numbers),
+            implied_conditions(self.statement, self.numbers, facts),
         )
         arrays = frozenset(self._shapes.letters.values() if self._shapes else ())
         self.letters = Letters(
