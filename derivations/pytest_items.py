@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 
 from derivations.encoding.assembling import planned
-from derivations.encoding.loading import NoDerivation
+from derivations.encoding.loading import NoDerivation, Skipped
 from derivations.encoding.tasks import Place, outline, verify_at
 from derivations.encoding.verifying import Settings
 from derivations.errors import DerivationsError
@@ -22,6 +22,8 @@ class DerivationFile(pytest.File):
             outlines = list(run_all(outline, [self.path], seconds=REPORT_STEP_SECONDS))
         except NoDerivation:
             return
+        except Skipped as skipped:
+            pytest.skip(str(skipped), allow_module_level=True)
         except DerivationsError as error:
             raise self.CollectError(str(error)) from None
         for place, settings in planned(outlines, Settings(seed=0, digits=None)):
@@ -39,6 +41,8 @@ class EntryTest(pytest.Item):
     def runtest(self) -> None:
         try:
             (entry,) = run_all(verify_at, [self.task], seconds=REPORT_STEP_SECONDS)
+        except Skipped as skipped:
+            pytest.skip(str(skipped))
         except DerivationsError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         step = entry.step

@@ -138,3 +138,9 @@ def test_an_entry_is_located_where_python_makes_it():
         ("shared", "proofs/common.py", 5),
         ("right", "proofs/page.py", 7),
     ]
+
+
+def test_a_file_may_skip_itself():
+    Path("proofs/optional.py").write_text("import pytest\npytest.importorskip('no_such_library')\n")
+    done = run("--derivations", "proofs/optional.py", "-k", "not light")
+    assert ("1 skipped" in done.stdout, "error" in done.stdout.splitlines()[-1]) == (True, False)

@@ -9,10 +9,11 @@ from derivations.checking.evaluation import compiler_for
 from derivations.checking.evaluation.balls import precision
 from derivations.checking.evaluation.failures import Budget, NoValue
 from derivations.checking.premises.definitions import unfold
+from derivations.checking.premises.model import Model
 from derivations.checking.sampling.description import describe
 from derivations.checking.sampling.rounds import Round
 from derivations.checking.sampling.sampler import PRECISION, Point, Sampler
-from derivations.checking.structure import EXPECTATIONS, ZERO, is_equation
+from derivations.checking.structure import EXPECTATIONS, ZERO, is_equation, key_of, letter_of
 from derivations.claim import Claim
 from derivations.errors import DerivationsError
 from derivations.formula.latex import to_latex
@@ -61,6 +62,13 @@ def _is_usable(sampler: Sampler, point: Point) -> bool:
     return all(type(point[name]) is not arb for name in sampler.variables)
 
 
+def _unknowns(model: Model) -> set[str]:
+    """The functions, sequences and random variables for which the sampler would make up an example."""
+    terms = (node for node in model.statement.walk() if node.head in (Head.APPLY, Head.INDEXED))
+    letters = {letter_of(term) for term in terms if key_of(term) not in model.recurrences}
+    return {letter for letter in letters | model.chance.random if letter} - model.chance.laws.keys()
+
+
 def evaluate_at(formula: Formula, values: Mapping[str, Fraction | float], assuming: Sequence[Formula] = ()) -> float:
     """The formula's value. Of the assumptions only definitions are used, and a given value overrides its own."""
     facts = [
@@ -74,7 +82,9 @@ def evaluate_at(formula: Formula, values: Mapping[str, Fraction | float], assumi
             Claim(defined.statement, tuple(f for f in defined.assuming if f.has(Head.INDEXED, Head.DISTRIBUTION))),
             bits=53,
         )
-        if missing := sorted((set(sampler.variables) & defined.statement.symbols) - values.keys()):
+        if missing := sorted(
+            (set(sampler.variables) & defined.statement.symbols) - values.keys() | _unknowns(sampler.model)
+        ):
             raise DerivationsError(f"no value is given for {', '.join(missing)}")
         sampler.add_instances(exact, Round(0))
         with precision(PRECISION):

@@ -14,12 +14,17 @@ from typing import Any
 
 from derivations.encoding.entries import Article, Derivation, claims_written
 from derivations.errors import DerivationsError
+from derivations.limits import LimitExceeded
 
 _imported: set[str | None] = set()  # a namespace package has no file
 
 
 class NoDerivation(DerivationsError):
     """A file that runs and asserts nothing, such as one of helpers."""
+
+
+class Skipped(DerivationsError):
+    """The author's code asked pytest to skip it, as `pytest.importorskip` does."""
 
 
 def load(source: Path | str) -> Article:
@@ -90,7 +95,9 @@ def located(path: str, line: int | None = None) -> Iterator[None]:
     """Report a failure of an author's code at its last line in `path` or a neighbouring file, or else at `line`."""
     try:
         yield
-    except (Exception, SystemExit) as error:
+    except LimitExceeded:
+        raise
+    except BaseException as error:  # pytest's outcomes are no `Exception`, and nor is an exit
         trail = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         cause = str(error) if isinstance(error, DerivationsError) else f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError) and error.filename:
@@ -101,4 +108,5 @@ def located(path: str, line: int | None = None) -> Iterator[None]:
             (file, number) for file, number in trail if Path(file).is_file() and Path(file).resolve().parent == folder
         ]
         path, line = own[-1] if own else (path, line)
-        raise DerivationsError(f"{path}:{line}: {cause}" if line else f"{path}: {cause}") from error
+        kind = Skipped if type(error).__name__ == "Skipped" else DerivationsError
+        raise kind(f"{path}:{line}: {cause}" if line else f"{path}: {cause}") from error

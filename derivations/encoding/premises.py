@@ -86,7 +86,10 @@ def to_claim(statement: Expression, premises: Sequence[Fact], written: Sequence[
     formula = from_sympy(statement)
     has_matrices = formula.has(Head.MATRIX) or any(isinstance(letter, sympy.MatrixSymbol) for letter in letters)
     is_averaged = any(part.has(Head.EXPECTATION, Head.VARIANCE, Head.COVARIANCE) for part in (formula, *stated))
-    if draws or any(map(is_random, letters)) or (has_matrices and not is_averaged):
+    has_laws = bool(draws) or any(map(is_random, letters))
+    if not (has_laws or written):
+        _require_no_constant_moment(statement)
+    if has_laws or (has_matrices and not is_averaged):
         declared += _constants(letters, [*declared, *stated], written)
     formulas = with_sympy_meaning([formula, *declared, *stated], written)
     if statement is not sympy.true:
@@ -102,6 +105,15 @@ def _letters(statement: Expression, premises: Sequence[Fact]) -> list[Expression
         letter for fact in premises for letter in letters_in(fact.expression) if name_of(letter) in fact.mentions
     )
     return with_parameters([*letters_in(statement), *mentioned])
+
+
+def _require_no_constant_moment(statement: Expression) -> None:
+    for part in parts_of(statement):
+        if type(part).__module__ == "sympy.stats.symbolic_probability":
+            raise Inexpressible(
+                f"cannot check {part}: to SymPy its symbols are constants; "
+                "give one a law, with sympy.stats or derivations.Normal"
+            )
 
 
 def _governed(assumed: Sequence[Formula]) -> frozenset[str]:
@@ -135,6 +147,8 @@ def _constants(
 def value_at(expression: Expression, point: Point, known: Sequence[Fact]) -> float:
     """A value that the point gives to a defined symbol takes the place of its definition."""
     formula = from_sympy(expression)
+    if others := [letter for letter in point if from_sympy(letter).head is not Head.SYMBOL]:
+        raise DerivationsError(f"a point gives values to symbols, and {others[0]} is not one; use a Definition")
     values = {from_sympy(letter).name: _number(value) for letter, value in point.items()}
     definitions = bearing_on(formula, [fact for fact in known if fact.definition and not fact.subjects & values.keys()])
     require_distinct_names(_letters(expression, definitions))

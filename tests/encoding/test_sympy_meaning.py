@@ -27,6 +27,7 @@ from derivations import (
     Derivation,
     DerivationsError,
     Equal,
+    Expectation,
     Model,
     Verdict,
     check,
@@ -259,3 +260,43 @@ def test_evaluate_has_sympys_values():
         evaluate(doubled(x), {x: 1})
     with pytest.raises(DerivationsError, match="finite real number"):
         evaluate(x, {x: oo})
+
+
+@pytest.mark.parametrize(
+    ("formula", "point"),
+    [
+        (f(x), {x: 2}),
+        (a[1], {}),
+        (Derivative(C, x), {x: 2, C: 1}),
+        (Expectation(X**2), {}),
+        (Expectation(x**2), {x: 1}),
+    ],
+)
+def test_evaluate_makes_up_no_value(formula, point):
+    with pytest.raises(DerivationsError, match="no value is given for"):
+        evaluate(formula, point)
+
+
+def test_a_point_names_only_symbols():
+    with pytest.raises(DerivationsError, match="use a Definition"):
+        evaluate(a[1], {a[1]: 10})
+
+
+@pytest.mark.parametrize(
+    ("statement", "assuming"),
+    [
+        (Equal(sp.KroneckerDelta(n, 0), 0), []),
+        (Equal(sp.KroneckerDelta(n, -1), 0), []),
+        (Equal(sp.KroneckerDelta(n**2, m**2), sp.KroneckerDelta(n, m)), []),
+        (Equal(a[n], a[Abs(n)]), []),
+        (Equal(Sum(sp.KroneckerDelta(k, n), (k, 1, 3)), 1), [n >= 0, n <= 9]),
+        (Equal(Sum(sp.KroneckerDelta(k, sp.Idx("j", (0, 9))), (k, 1, 3)), 1), []),
+    ],
+)
+def test_an_index_has_the_range_that_it_was_given(statement, assuming):
+    assert check(statement, assuming).verdict is Verdict.REFUTED
+
+
+def test_a_moment_of_plain_symbols_is_not_taken_for_that_of_random_ones():
+    with pytest.raises(DerivationsError, match="its symbols are constants"):
+        check(Equal(stats.Variance(x), 0))

@@ -195,7 +195,7 @@ def _shifted(value: Formula, step: int) -> Formula:
     *terms, last = value.args if value.head is Head.ADD else (value,)
     numeral = last.args[0] if last.head is Head.NEGATE else last
     if not _is_numeral(numeral):
-        return tree.add(*terms, last, number(step))
+        return tree.add(*terms, last, number(step)) if step else value
     total = step + int(numeral.name) * (1 if numeral is last else -1)
     return tree.add(*terms, *([number(total)] if total else []))
 
