@@ -1,19 +1,20 @@
 """`derivations audit`: find the wrong steps in documents."""
 
 import io
+import re
 import sys
 from pathlib import Path
 
 import click
 
 from derivations import api
-from derivations.commands.options import Configured, encoding_option, jobs_option, timeout_option
-from derivations.commands.output import refuse_to_replace, replace_files, show, standard_output
+from derivations.commands.options import Configured, encoding_option, jobs_option, settings_files, timeout_option
+from derivations.commands.output import is_standard_output, refuse_to_replace, replace_files, show, standard_output
 from derivations.commands.progress import progress
 from derivations.errors import DerivationsError
 from derivations.limits import STEP_SECONDS
-from derivations.reading.formats import Patterns, collect, is_markup
-from derivations.reporting.terminal import print_audit
+from derivations.reading.formats import FORMATS, Patterns, collect, is_markup
+from derivations.reporting.terminal import print_audit, print_problems
 from derivations.results import Results
 from derivations.verdict import Verdict
 lazy from derivations.reporting.audit_page import to_html
@@ -22,6 +23,7 @@ lazy from derivations.reporting.json_format import to_json
 lazy from derivations.reporting.sarif import to_sarif
 
 _FORMATS = ("text", "json", "html", "sarif", "github")
+_OUR_RESULTS = re.compile(rb'\d refuted, [\d,]+ doubted|"refuted": \d|<body class="derivations">')
 
 
 @click.command(cls=Configured, context_settings={"show_default": True})
@@ -64,9 +66,9 @@ def audit(
         raise click.BadParameter(str(error), param_hint="--exclude") from error
     collection = collect(paths, encoding, patterns)
     if output:
-        if output.resolve().exists() and (is_markup(output) or is_markup(output.resolve())):
+        if _is_a_document(output):
             raise DerivationsError(f"{output} is a document, and an audit never changes one; choose another --output")
-        refuse_to_replace([output], {*collection.files, root / "pyproject.toml"})
+        refuse_to_replace([output], {*collection.files, *settings_files()})
     form = form or _format_of(output)
     results = api.audit_collection(
         collection,
@@ -76,6 +78,9 @@ def audit(
         cache=cache,
         watch=lambda documents, total: progress(documents, total, "Auditing"),
     )
+    output = None if output and is_standard_output(output) else output
+    if sys.stderr and (output or form != "text"):
+        print_problems(results, sys.stderr)
     if output:
         replace_files({output: _written(results, form, verbose)})
     elif form == "text":
@@ -86,6 +91,15 @@ def audit(
     if any(problem.fatal for problem in results.problems):
         sys.exit(2)
     sys.exit(any(step.verdict is Verdict.REFUTED for step in results.steps))
+
+
+def _is_a_document(output: Path) -> bool:
+    """Even one that this run does not read, as in `--output *.md`. Plain text may be notes, or earlier results."""
+    if not (file := output.resolve()).is_file():
+        return False
+    if is_markup(output) or is_markup(file):
+        return True
+    return file.suffix.lower() in FORMATS and b"=" in (data := file.read_bytes()) and not _OUR_RESULTS.search(data)
 
 
 def _format_of(output: Path | None) -> str:

@@ -1,7 +1,7 @@
 """Options that several commands share, and their defaults from `[tool.derivations]` in pyproject.toml."""
 
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -43,16 +43,20 @@ encoding_option = click.option(
 )
 
 
-def project_settings() -> tuple[Path, dict[str, Any]]:
-    """The nearest pyproject.toml with our table, from the working folder upwards: its folder, and the table."""
+def settings_files() -> Iterator[Path]:
+    """Each pyproject.toml from the working folder up to the root of its repository."""
     root = repository_of(Path.cwd())
     for folder in (Path.cwd(), *Path.cwd().parents):
-        path = folder / "pyproject.toml"
-        if path.is_file() and (settings := _table(path)) is not None:
-            return folder, settings
+        if (path := folder / "pyproject.toml").is_file():
+            yield path
         if folder == root:
             break
-    return Path.cwd(), {}
+
+
+def project_settings() -> tuple[Path, dict[str, Any]]:
+    """The nearest pyproject.toml with our table: its folder, and the table."""
+    tables = ((path.parent, table) for path in settings_files() if (table := _table(path)) is not None)
+    return next(tables, (Path.cwd(), {}))
 
 
 def _table(path: Path) -> dict[str, Any] | None:

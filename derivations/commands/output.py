@@ -1,6 +1,5 @@
 """Write results to standard output or to files, so that a failed run leaves the old files whole."""
 
-import io
 import os
 import stat
 import sys
@@ -19,8 +18,6 @@ def standard_output() -> Iterator[TextIO]:
     if sys.stdout is None:
         raise DerivationsError("cannot write to standard output: it is closed")
     try:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # a formula may hold letters that the locale lacks
         yield sys.stdout
         sys.stdout.flush()
     except OSError as error:
@@ -30,6 +27,13 @@ def standard_output() -> Iterator[TextIO]:
 def show(text: str | bytes) -> None:
     with standard_output() as file:
         click.echo(text, file, nl=False)
+
+
+def is_standard_output(path: Path) -> bool:
+    """As /dev/stdout is. Replacing the file behind it would lose what else was written there."""
+    with suppress(OSError, AttributeError):
+        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    return False
 
 
 def refuse_to_replace(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:

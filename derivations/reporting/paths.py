@@ -15,6 +15,8 @@ def source_root(results: Results) -> Path:
 
 
 def from_root(name: str | None, root: Path) -> Path:
-    """Absolute for a file outside the root."""
-    file = real(name or "")
+    """Absolute for a file outside the root. A link that leads nowhere or out of the root stands for itself."""
+    path = Path(name or "")
+    if not (path.exists() and (file := real(path)).is_relative_to(root)):
+        file = real(path.parent) / path.name
     return file.relative_to(root) if file.is_relative_to(root) else file

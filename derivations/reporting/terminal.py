@@ -49,6 +49,11 @@ def print_audit(results: Results, file: TextIO, verbose: bool = False) -> None:
     )
 
 
+def print_problems(results: Results, file: TextIO) -> None:
+    printer = _Printer(results, file)
+    file.writelines(f"{printer.problem(problem)}\n" for problem in results.problems)
+
+
 def _explanation(step: Step) -> Iterator[tuple[str, str]]:
     for reading in wording.of_kind(step, Reading):
         yield "read as", reading.latex

@@ -57,7 +57,10 @@ def shell(command, **options):
         ("derivations check 'x = x' >&-", "closed"),
         ("derivations phase tanh > /dev/full", "standard output: No space left"),
         ("derivations --help > /dev/full", "No space left"),
-        ("mkdir gone; cd gone; rmdir ../gone; derivations check 'x = x'", "No such file"),
+        ("mkdir gone; cd gone; rmdir ../gone; derivations check 'x = x'", "working folder has been deleted"),
+        ("ulimit -f 1; PYTHONUNBUFFERED=1 derivations audit . --no-cache --format html > out", "File too large"),
+        ("ulimit -v 250000; derivations phase tanh --plot a.png", "too little memory"),
+        ("ulimit -v 300000; derivations report", "too little memory"),
     ],
 )
 def test_a_failure_of_the_system(command, cause):
@@ -84,6 +87,11 @@ def test_too_little_memory(kilobytes):
     done = shell(f"ulimit -v {kilobytes}; derivations check 'x + x = 2x' --jobs 1")
     (line,) = (done.stdout + done.stderr).splitlines()
     assert (done.returncode, "too little memory" in line) == (2, True)
+
+
+def test_standard_output_by_name_keeps_what_else_is_written_there():
+    shell("(echo before; derivations audit ok.md --output /dev/stdout; echo after) > log")
+    assert [line[:6] for line in Path("log").read_text().splitlines()] == ["before", "1 step", "after"]
 
 
 def test_letters_that_the_locale_lacks_are_spelt_out(write):

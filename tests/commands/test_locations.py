@@ -83,3 +83,8 @@ def test_a_path_starts_at_the_root_of_the_repository(write, tmp_path, monkeypatc
     (finding,) = findings(name.format(tmp_path))
     assert finding["artifactLocation"] == {"uri": "sub/a.md", "uriBaseId": "%SRCROOT%"}
     assert audit(name.format(tmp_path), "--format", "github").startswith("::error file=sub/a.md,")
+
+
+def test_a_broken_link_is_reported_under_its_own_name(write):
+    Path("broken.md").symlink_to("nowhere")
+    assert audit(".", "--format", "github").startswith("::error file=broken.md,")

@@ -58,9 +58,9 @@ def test_nor_any_other_file_that_the_run_reads(write, output):
     assert_refused("audit", ".", "named", "--output", output)
 
 
-@pytest.mark.parametrize("output", ["b.Rmd", "b.typ", "link.html"])
+@pytest.mark.parametrize("output", ["b.Rmd", "b.typ", "b.txt", "link.html"])
 def test_nor_a_document_that_a_slip_made_the_output(write, output):
-    write({"a.md": RIGHT, "b.Rmd": RIGHT, "b.typ": RIGHT})
+    write({"a.md": RIGHT, "b.Rmd": RIGHT, "b.typ": RIGHT, "b.txt": RIGHT})
     Path("link.html").symlink_to("b.Rmd")
     assert_refused("audit", "--output", output, "a.md")
 
@@ -72,6 +72,18 @@ def test_earlier_results_are_replaced_and_stay_private(write, output):
     assert run("audit", "notes", "--format", "text", "--output", output).exit_code == 0
     assert Path(output).read_text().startswith("1 step")
     assert stat.S_IMODE(Path(output).stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("form", ["text", "json", "html", "sarif", "github"])
+def test_our_own_results_are_no_notes(write, form):
+    write({"a.md": "$$2 + 2 = 5$$"})
+    assert [run("audit", "a.md", "--format", form, "--output", "out.txt").exit_code for _ in range(2)] == [1, 1]
+
+
+def test_settings_that_were_looked_into_are_not_replaced(write, monkeypatch):
+    write({"pyproject.toml": "[tool.derivations]", "sub/pyproject.toml": "[project]", "sub/a.md": RIGHT})
+    monkeypatch.chdir("sub")
+    assert_refused("audit", "a.md", "--output", "pyproject.toml")
 
 
 def test_a_report_replaces_neither_the_notes_nor_the_derivations(write):
@@ -128,6 +140,32 @@ def test_what_lies_within_the_project_is_audited(write, paths, repository):
     write({".git": ""} if repository else {})
     result = derivations.audit(paths)
     assert ([step.path for step in result.steps], result.problems) == (["common/one.tex"], ())
+
+
+def test_a_link_that_is_named_does_not_bring_its_neighbours(write, monkeypatch):
+    write({"project/main.tex": book(r"\input{../outside/secret}"), "outside/secret.tex": SECRET, "outside/a.md": RIGHT})
+    monkeypatch.chdir("project")
+    Path("link.md").symlink_to("../outside/a.md")
+    assert [step.path for step in derivations.audit(["link.md", "main.tex"]).steps] == ["link.md"]
+
+
+@pytest.mark.parametrize(("marker", "audited"), [(".git", 1), (".git/config", 0)], ids=["submodule", "clone"])
+def test_a_submodule_may_input_from_its_superproject(write, marker, audited):
+    write({".git/config": "", f"paper/{marker}": "", "paper/main.tex": book(r"\input{../one}"), "one.tex": RIGHT})
+    assert len(derivations.audit("paper").steps) == audited
+
+
+def test_an_input_with_formulas_and_a_linked_folder_are_named(write):
+    main_file = book(r"\input{body}\input{style.cfg}")
+    write({"notes/main.tex": main_file, "notes/body": RIGHT, "notes/style.cfg": r"\relax", "more/a.md": RIGHT})
+    Path("notes/linked").symlink_to("../more")
+    Path("notes/again").symlink_to(".")
+    link, skipped = derivations.audit("notes").problems
+    assert (link.path, "macros of body" in skipped.message) == ("notes/linked", True)
+
+
+def test_problems_reach_the_terminal_when_the_results_do_not(write):
+    assert "gone.md: error: cannot be opened" in run("audit", "gone.md", "--output", "out.json").stderr
 
 
 def test_documents_in_other_formats_are_named(write):

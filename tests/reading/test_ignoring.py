@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from derivations.reading.formats import Patterns, collect
 
 FILES = ["a.md", "keep.md", "drafts/a.md", "drafts/keep.md", "drafts/old/a.md", "old/drafts/keep.md", "old/b.tex"]
-SEGMENTS = st.sampled_from(["drafts", "old", "keep.md", "*.md", "*", "**", "[a-c].*", "?ld"])
+SEGMENTS = st.sampled_from(["drafts", "old", "keep.md", "*.md", "*", "**", "[a-c].*", "?ld", "[[:lower:]].*"])
 LINES = st.builds(
     "{}{}{}{}".format,
     st.sampled_from(["", "!"]),

@@ -71,8 +71,8 @@ class _Search:
         if not stat.S_ISDIR(mode):
             return [given]
         files = list(self._walk(given))
-        documents = [file for file in files if self._can_be_read(file)]
-        if not files:
+        documents = [file for file in files if self._can_be_read(file, given)]
+        if all(map(os.path.isdir, files)):
             self.report(given, f"has nothing to audit: no file that is not excluded ends in {', '.join(FORMATS)}")
         elif not documents:
             self.report(given, "holds no document that could be read", fatal=True)
@@ -90,11 +90,14 @@ class _Search:
             self.report(path, f"is not read: it leads out of the project, to {target}; name that to audit it", fatal)
         return target in self.perimeter
 
-    def _can_be_read(self, file: str) -> bool:
+    def _can_be_read(self, file: str, top: str) -> bool:
         self.files.add(real(file))
-        if (mode := self._mode(file)) is None or stat.S_ISDIR(mode):
+        if (mode := self._mode(file)) is None:
             return False
-        if not stat.S_ISREG(mode):  # opening a pipe would wait for ever
+        if stat.S_ISDIR(mode):
+            if not real(file).is_relative_to(real(top)):  # or else the search comes to it anyway
+                self.report(file, "is not read: links to folders are not followed; name it to audit it")
+        elif not stat.S_ISREG(mode):  # opening a pipe would wait for ever
             self.report(file, "is not read: it is not a regular file")
         elif name := UNREAD_FORMATS.get(Path(file).suffix.lower()):
             self.report(file, f"is not read: {name} is not supported")
@@ -103,7 +106,7 @@ class _Search:
         return False
 
     def _walk(self, top: str) -> Iterator[str]:
-        """The files with a document's suffix, in order. Links to folders are not followed, as in Git."""
+        """The files with a document's suffix, and the links to folders, which as in Git are not followed."""
         pending = [(top, True, self._rules_above(real(top)))]
         while pending:
             path, is_folder, rules = pending.pop()
@@ -118,16 +121,15 @@ class _Search:
                     pending.append((inner, is_folder, rules))
 
     def _listing(self, folder: str) -> list[tuple[str, bool]]:
-        """The name of each folder and document inside, and whether it is a folder."""
+        """The name of each folder and document inside, and whether it is a folder and no link."""
         try:
             with os.scandir(folder) as listing:
-                entries = sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in listing)
+                return sorted(
+                    (entry.name, entry.is_dir(follow_symlinks=False)) for entry in listing if _is_sought(entry)
+                )
         except OSError as error:
             self.report(folder, f"cannot be opened: {error.strerror}", fatal=True)
             return []
-        suffixes = (*FORMATS, *UNREAD_FORMATS)
-        wanted = ((name, is_folder) for name, is_folder in entries if is_folder or name.lower().endswith(suffixes))
-        return [(name, is_folder) for name, is_folder in wanted if not (name.startswith(".") or name in _INSTALLED)]
 
     def _rules_in(self, folder: Path) -> _Rules:
         if not (file := folder / ".gitignore").is_file():
@@ -148,6 +150,12 @@ class _Search:
             if _is_ignored(inner, True, rules):
                 return ()
         return rules
+
+
+def _is_sought(entry: os.DirEntry[str]) -> bool:
+    if entry.name.startswith(".") or entry.name in _INSTALLED:
+        return False
+    return entry.name.lower().endswith((*FORMATS, *UNREAD_FORMATS)) or Path(entry.path).is_dir()
 
 
 def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:

@@ -13,6 +13,18 @@ lazy from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from derivations.errors import DerivationsError
 
+# Git knows these between brackets, and pathspec does not.
+_CLASSES = {
+    "[:alnum:]": "0-9A-Za-z",
+    "[:alpha:]": "A-Za-z",
+    "[:blank:]": " \t",
+    "[:digit:]": "0-9",
+    "[:lower:]": "a-z",
+    "[:space:]": " \t-\r",
+    "[:upper:]": "A-Z",
+    "[:xdigit:]": "0-9A-Fa-f",
+}
+
 
 @dataclass(frozen=True)
 class _Pattern:
@@ -30,6 +42,7 @@ def _compiled(line: str) -> list[_Pattern]:
     """No pattern for a comment or a blank line."""
     folders_only = line.rstrip(" ").endswith("/")
     name = line.rstrip(" ").removesuffix("/") if folders_only else line
+    name = re.sub(r"\[:\w+:\]", lambda named: _CLASSES.get(named[0], named[0]), name)
     try:
         with warnings.catch_warnings(action="ignore", category=FutureWarning):  # of `re`, about [[ and [a--
             pattern = GitIgnoreSpecPattern(re.sub(r"/\*\* *$", "/**/*", name))

@@ -19,11 +19,17 @@ class Perimeter:
 
 
 def _roots(path: str) -> list[Path]:
-    """The repository that a path lies in. Without one: a folder itself, or a file's folder and the working folder."""
-    target = real(path)
-    # Before links are followed, since a link may be the repository's own, and `*.md` names it unseen.
-    if repository := repository_of(Path(os.path.abspath(path))) or repository_of(target):  # noqa: PTH100 - keeps links
-        return [real(repository)]
-    if target.is_dir():
-        return [target]
-    return [target.parent, *(folder for folder in [Path.cwd()] if target.is_relative_to(folder))]
+    """The repository that a path lies in. Without one: the path, and for a file its folder and the working folder."""
+    # A link counts where it stands, since it may be the project's own, and `*.md` names it unseen.
+    named, target = Path(os.path.abspath(path)), real(path)  # noqa: PTH100 - keeps links
+    folder = target if target.is_dir() else real(Path(path).parent)
+    if repository := repository_of(named) or repository_of(folder):
+        return [real(_with_superprojects(repository))]
+    is_under_working_folder = not target.is_dir() and folder.is_relative_to(Path.cwd())
+    return [target, Path.cwd() if is_under_working_folder else folder]
+
+
+def _with_superprojects(repository: Path) -> Path:
+    while (repository / ".git").is_file() and (outer := repository_of(repository.parent)) and outer != repository:
+        repository = outer
+    return repository

@@ -24,6 +24,7 @@ _EVENT = re.compile(
     r"|(?P<loader>usepackage|RequirePackage|documentclass|LoadClass)\s*(?:\[(?P<options>[^]]{0,999})\]\s*)?"
     r"\{(?P<names>[^{}]*)\})"
 )
+_EQUATION = re.compile(r"(?:\$|\\[\[(]|\\begin\{(?:equation|align|gather|eqnarray|multline))[^$=]{0,999}=")
 _MAGIC_ROOT = re.compile(r"%\s*!\s*TeX\s+root\s*=\s*(.*\S)", re.IGNORECASE)
 _FOLDERS_ABOVE = 3
 _DEEPEST_INPUT = 100
@@ -44,6 +45,7 @@ class _Outline:
 
     events: list[str | _Input] = field(default_factory=list)
     is_main: bool = False
+    has_equation: bool = False
     root: str | None = None  # the main file, where the file itself names it
 
 
@@ -109,7 +111,7 @@ class Project:
             if (included := pending.pop()) not in found:
                 found[included] = None
                 pending += book.visits[included].inputs[::-1]
-        return [_named(included, path) for included in found if FORMATS.get(included.suffix.lower()) == "latex"]
+        return [_named(included, path) for included in found if _is_audited(included)]
 
     def _place(self, file: Path) -> tuple[_Book, _Visit]:
         """The book that a file belongs to: that of its main file, or else its own."""
@@ -171,12 +173,17 @@ class Project:
             return f"inputs are nested past the limit of {_DEEPEST_INPUT} files"
         if target not in book.visits:
             self._visit(target, book, folders, callers)
+        is_package = event.name.endswith((".sty", ".cls"))
         if self._perimeter and target not in self._perimeter:
             outside = f"only the macros of {event.name} are used: it lies outside the project; name it too to audit it"
-            return "" if event.name.endswith((".sty", ".cls")) else outside
+            return "" if is_package else outside
         visit.inputs.append(target)
-        outline = self._outline(target)
-        return f"{event.name} {outline}" if isinstance(outline, UnusableFile) and target.suffix != ".tex" else ""
+        if _is_audited(target):  # and so speaks for itself
+            return ""
+        if isinstance(outline := self._outline(target), UnusableFile):
+            return f"{event.name} {outline}"
+        skipped = f"only the macros of {event.name} are used: an input is audited if its name ends in .tex"
+        return skipped if outline.has_equation and not is_package else ""
 
     def _outline(self, file: Path) -> _Outline | UnusableFile:
         if file not in self._outlines:
@@ -185,6 +192,10 @@ class Project:
             except UnusableFile as error:
                 self._outlines[file] = error
         return self._outlines[file]
+
+
+def _is_audited(file: Path) -> bool:
+    return FORMATS.get(file.suffix.lower()) == "latex"
 
 
 def _named(file: Path, beside: str) -> str:
@@ -209,6 +220,7 @@ def _read_outline(text: str) -> _Outline:
     visible, _ = hide(text)
     magic = _MAGIC_ROOT.search(text, 0, 2000)
     outline, extents = _Outline(root=magic[1] if magic else None), Extents(visible)
+    outline.has_equation = bool(_EQUATION.search(visible))
     position, counted, line = 0, 0, 1
     while match := _EVENT.search(visible, position):
         start, position = match.span()

@@ -10,7 +10,7 @@ from derivations.limits import FILE_BYTES
 from derivations.results import Problem
 
 FORMATS = {
-    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd", ".mdx"), "markdown"),
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd", ".rmarkdown", ".jmd", ".mdx"), "markdown"),
     **dict.fromkeys((".tex", ".ltx", ".latex"), "latex"),
     ".txt": "text",
     ".ipynb": "notebook",
@@ -21,7 +21,7 @@ UNREAD_FORMATS = {
     **dict.fromkeys((".rnw", ".rtex"), "Sweave"),
     **dict.fromkeys((".texi", ".texinfo"), "Texinfo"),
     **dict.fromkeys((".wiki", ".mediawiki"), "MediaWiki"),
-    ".rst": "reStructuredText",
+    **dict.fromkeys((".rst", ".rest"), "reStructuredText"),
     ".org": "Org",
     ".typ": "Typst",
     ".ptx": "PreTeXt",
