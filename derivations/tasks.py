@@ -10,17 +10,21 @@ lazy from derivations.auditing.document_task import audit_source
 lazy from derivations.claim import Claim
 lazy from derivations.reading.formats import Source
 
+# A dataclass would resolve a lazy import in its annotations, but does not look inside an alias.
+type _Claim = Claim
+type _Source = Source
+
 
 @dataclass(frozen=True)
 class ClaimTask:
     id: str
-    claim: str | Claim
+    claim: str | _Claim
     assuming: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class DocumentTask:
-    source: Source
+    source: _Source
     known: dict[bytes, Outcome]
     thorough: bool
 

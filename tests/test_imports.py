@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-HEAVY = {"sympy", "mpmath", "flint", "numpy", "matplotlib", "jinja2", "rich"}
+HEAVY = {"sympy", "mpmath", "flint", "numpy", "matplotlib", "jinja2", "rich", "derivations.reading"}
 # A finder that notes whether a step's clock is running whenever a library starts to load.
 WATCHED = """
 import signal, sys
