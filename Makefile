@@ -29,6 +29,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 benchmarks: $(VENV)/.benchmarks
+	$(BIN)/python -m compileall -q derivations numerics
 	$(BIN)/python benchmarks/check_speed.py
 	$(BIN)/python benchmarks/interfaces.py
 	$(BIN)/python benchmarks/numerics_speed.py
