@@ -78,16 +78,23 @@ def _base(formula: Formula) -> str:
 def _sum(formula: Formula) -> str:
     pieces = []
     for k, term in enumerate(formula.args):
+        bracket = term.has(Head.LIMIT) and _would_take_in(term, formula.args[k + 1 :])
         if term.head in _SIGNED:
-            pieces.append(_signed(term, " " if k else ""))
+            pieces.append(_signed(term, " " if k else "", bracket))
         else:
-            pieces.append(("+ " if k else "") + _operand(term))
+            pieces.append(("+ " if k else "") + _operand(term, bracket))
     return " ".join(pieces)
 
 
-def _signed(formula: Formula, space: str = "") -> str:
+def _would_take_in(term: Formula, later: Iterable[Formula]) -> bool:
+    """A limit is read as reaching over the later terms that have its variable."""
+    variables = {node.args[1].name for node in term.walk() if node.head is Head.LIMIT}
+    return any(node.name in variables for other in later for node in other.walk())
+
+
+def _signed(formula: Formula, space: str = "", bracket: bool = False) -> str:
     sign = "-" + space if formula.head is Head.NEGATE else r"\mp " if formula.name == "-+" else r"\pm "
-    return sign + _operand(formula.args[0])
+    return sign + _operand(formula.args[0], bracket)
 
 
 def _product(formula: Formula) -> str:

@@ -71,3 +71,9 @@ def test_the_examples_hold_every_head():
 
 def test_common_formulas_print_as_people_write_them():
     assert to_latex(read_formula(r"2\sin^{-1}\sqrt{cD} - \cos^2 t")) == r"2 \arcsin(\sqrt{c D}) - \cos^{2}(t)"
+
+
+@pytest.mark.parametrize("latex", [r"(\lim_{x \to 0} \sin x) + x", r"1 - (2 \lim_{x \to 0} \sin x) - x^2"])
+def test_a_limit_is_not_printed_so_that_it_takes_in_a_later_term(latex):
+    formula = read_formula(latex)
+    assert read_formula(to_latex(formula)) == formula
