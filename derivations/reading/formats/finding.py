@@ -86,9 +86,10 @@ class _Search:
             return None
 
     def _is_inside(self, path: str, fatal: bool) -> bool:
-        if (target := real(path)) not in self.perimeter:
-            self.report(path, f"is not read: it leads out of the project, to {target}; name that to audit it", fatal)
-        return target in self.perimeter
+        if (target := real(path)) in self.perimeter:
+            return True
+        self.report(path, f"is not read: it leads out of the project, to {target}; name that to audit it", fatal)
+        return False
 
     def _can_be_read(self, file: str, top: str) -> bool:
         self.files.add(real(file))
@@ -155,7 +156,8 @@ class _Search:
 def _is_sought(entry: os.DirEntry[str]) -> bool:
     if entry.name.startswith(".") or entry.name in _INSTALLED:
         return False
-    return entry.name.lower().endswith((*FORMATS, *UNREAD_FORMATS)) or Path(entry.path).is_dir()
+    is_folder = Path(entry.path).is_dir() if entry.is_symlink() else entry.is_dir()  # the latter needs no system call
+    return is_folder or entry.name.lower().endswith((*FORMATS, *UNREAD_FORMATS))
 
 
 def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:
