@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from derivations.auditing.language import FORMULA, Language, languages
 from derivations.auditing.names import subject
 from derivations.auditing.sentences import Sentence
-from derivations.formula.tree import PROPERTIES, Formula, Head, call, number, relation
+from derivations.formula.tree import PROPERTIES, Formula, Head, call, member, number, relation
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">="}
 _NUMBER_SETS = {"integer": "Z", "natural": "N", "complex": "C"}
@@ -25,7 +25,7 @@ class Description:
             yield Formula(Head.PROPERTY, self.subjects, "independent")
         for item in self.subjects:
             if self.shape:
-                yield _member(item, "R", *self.shape)
+                yield member(item, "R", *self.shape)
             for quality in sorted(self.qualities - {"independent"}):
                 yield from self._conditions(item, quality)
 
@@ -33,16 +33,12 @@ class Description:
         if quality in _SIGNS and not self.qualities & {"matrix", "function"}:
             yield relation(item, _SIGNS[quality], number(0))
         elif quality in _NUMBER_SETS and not self.qualities & {"matrix", "vector", "function"}:
-            yield _member(item, _NUMBER_SETS[quality])
+            yield member(item, _NUMBER_SETS[quality])
         elif quality in _PARITIES and "function" not in self.qualities:
-            yield _member(item, "Z")
+            yield member(item, "Z")
             yield relation(call("mod", item, number(2)), "=", number(_PARITIES[quality]))
         elif quality in PROPERTIES and not (quality == "matrix" and self.shape):
             yield Formula(Head.PROPERTY, (item,), quality)
-
-
-def _member(item: Formula, numbers: str, *shape: Formula) -> Formula:
-    return Formula(Head.MEMBER, (item, Formula(Head.NUMBER_SET, shape, numbers)))
 
 
 def subjects_of(formula: Formula) -> tuple[Formula, ...]:

@@ -8,7 +8,7 @@ from derivations.checking.evaluation.conditions import ORDERINGS
 from derivations.checking.structure import symbols_of, whole_number
 from derivations.claim import Claim
 from derivations.formula.latex import to_latex
-from derivations.formula.tree import Formula, Head, call, number, relation, symbol
+from derivations.formula.tree import Formula, Head, call, member, number, relation, symbol
 from derivations.verdict import Agreement, Judgement, Verdict
 
 PARITY = r"\bmod"  # in the LaTeX of a condition
@@ -85,14 +85,14 @@ def _regions(variables: list[Formula], sometimes_holds: bool) -> Iterator[list[F
 
     if not variables:
         return
-    whole = [Formula(Head.MEMBER, (variable, Formula(Head.NUMBER_SET, name="Z"))) for variable in variables]
+    whole = [member(variable, "Z") for variable in variables]
     few = sometimes_holds and len(variables) <= 4
     yield from ([condition] for condition in all_of(">", 0) if few)
     yield all_of(">", 0)
     yield from ([condition] for condition in (*all_of("<", 0), *whole) if few)
     yield [*all_of(">", 0), *all_of("<", 1)]
     yield all_of(">", 2)
-    counts = [member for member in whole if member.args[0].name in _COUNTING]
+    counts = [fact for fact in whole if fact.args[0].name in _COUNTING]
     yield from ([*members, *all_of(">", 0)] for members in (counts, whole) if members)
     for variable, integer, parity in ((v, w, p) for v, w in zip(variables, whole, strict=True) for p in (0, 1) if few):
         yield [integer, relation(call("mod", variable, number(2)), "=", number(parity)), *all_of(">", 0)]

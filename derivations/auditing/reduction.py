@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from derivations.checking.structure import is_infinite, rewrite, whole_number
 from derivations.claim import Claim
-from derivations.formula.tree import Formula, Head, number, relation, symbol
+from derivations.formula.tree import Formula, Head, member, number, relation, symbol
 
 _STAND_IN = r"\mathrm{term}_"
 _LINEAR = (Head.INTEGRAL, Head.ANTIDERIVATIVE, Head.REGION_INTEGRAL, Head.SUM, Head.LIMIT)
@@ -88,7 +88,7 @@ class _Opened:
                 _, variable, lower, upper = node.args
                 first, last = whole_number(lower), whole_number(upper)
                 if node.head is Head.SUM and first is not None:
-                    yield Formula(Head.MEMBER, (variable, Formula(Head.NUMBER_SET, name="Z")))
+                    yield member(variable, "Z")
                     yield relation(variable, ">=", lower)
                 elif first is not None and (
                     last > first if last is not None else is_infinite(upper) and not upper.args

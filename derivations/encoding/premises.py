@@ -11,7 +11,6 @@ from derivations.encoding.entries import Definition, Point
 from derivations.encoding.notation import Expression
 from derivations.errors import DerivationsError, Inexpressible
 from derivations.formula.conversion import conditions_of, from_sympy, with_sympy_meaning
-from derivations.formula.conversion.assumptions import member
 from derivations.formula.conversion.conditions import with_parameters
 from derivations.formula.conversion.letters import (
     described,
@@ -24,7 +23,7 @@ from derivations.formula.conversion.letters import (
 from derivations.formula.conversion.names import disguises
 from derivations.formula.conversion.nodes import as_sympy
 from derivations.formula.conversion.reading import letters_in
-from derivations.formula.tree import Formula, Head, conjuncts, number, relation, symbol
+from derivations.formula.tree import Formula, Head, conjuncts, member, number, relation, symbol
 
 
 @dataclass(frozen=True)

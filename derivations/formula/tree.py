@@ -238,6 +238,11 @@ def relation(left: Formula, name: str, right: Formula) -> Formula:
     return Formula(Head.RELATION, (left, right), name)
 
 
+def member(subject: Formula, numbers: str, *shape: Formula) -> Formula:
+    """That the subject lies in a number set, such as "Z", or is an array of that shape over it."""
+    return Formula(Head.MEMBER, (subject, Formula(Head.NUMBER_SET, shape, numbers)))
+
+
 def conjuncts(condition: Formula) -> tuple[Formula, ...]:
     """The parts of a condition that must all hold."""
     if condition.head is not Head.AND:

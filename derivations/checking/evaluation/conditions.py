@@ -11,7 +11,7 @@ from derivations.checking.evaluation.differentiation import OFF_THE_BORDERS
 from derivations.checking.evaluation.failures import Imprecise, Undefined, Unsettled
 from derivations.checking.evaluation.matrices import ARRAYS, Identity, as_matrix
 from derivations.checking.structure import CONDITIONS, ZERO, is_infinite, is_rough, whole_number
-from derivations.formula.tree import Formula, Head, call, constant, multiply, relation, subtract
+from derivations.formula.tree import Formula, Head, call, constant, member, multiply, relation, subtract
 
 ORDERINGS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt,
@@ -76,7 +76,7 @@ def as_relations(node: Formula) -> Formula | None:
     first, second = whole_number(items[0]), whole_number(items[1]) if len(items) > 1 else None
     if first is None or len(items) < 2 or (items[1].head is not Head.DOTS and second != first + 1):
         return None
-    parts = [Formula(Head.MEMBER, (element, Formula(Head.NUMBER_SET, name="Z"))), relation(items[0], "<=", element)]
+    parts = [member(element, "Z"), relation(items[0], "<=", element)]
     if items[-1].head is not Head.DOTS:
         parts.append(relation(element, "<=", items[-1]))
     return Formula(Head.AND, tuple(parts))

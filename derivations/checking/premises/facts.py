@@ -7,7 +7,7 @@ from derivations.checking.premises.conventions import without_double_signs
 from derivations.checking.premises.rewriting import is_unknown_quantity
 from derivations.checking.structure import EXPECTATIONS, rewrite
 from derivations.formula.distributions import DISTRIBUTIONS
-from derivations.formula.tree import Formula, Head, conjuncts
+from derivations.formula.tree import Formula, Head, conjuncts, member
 
 
 def touching(statement: Formula, facts: Sequence[Formula]) -> list[Formula]:
@@ -38,7 +38,7 @@ def as_range(fact: Formula) -> tuple[Formula, ...]:
     if law.head is not Head.DISTRIBUTION or row is None or len(law.args) != len(row.parameters):
         return (fact,)
     support = Formula(Head.INTERVAL, row.support(*law.args), "[]" if row.discrete else "()")
-    whole = (Formula(Head.MEMBER, (subject, Formula(Head.NUMBER_SET, name="Z"))),) if row.discrete else ()
+    whole = (member(subject, "Z"),) if row.discrete else ()
     return *row.requires(*law.args), *spelt_out(Formula(Head.MEMBER, (subject, support))), *whole
 
 

@@ -21,7 +21,19 @@ from derivations.checking.structure import (
 )
 from derivations.formula.latex import to_latex
 from derivations.formula.notation import OPAQUE_SIGNS, OPERATOR
-from derivations.formula.tree import Formula, Head, add, call, divide, fresh_symbol, multiply, negate, relation, symbol
+from derivations.formula.tree import (
+    Formula,
+    Head,
+    add,
+    call,
+    divide,
+    fresh_symbol,
+    member,
+    multiply,
+    negate,
+    relation,
+    symbol,
+)
 
 DELTA = symbol(r"\delta")
 _JUNCTIONS = {OPAQUE_SIGNS[r"\cup"]: Head.OR, OPAQUE_SIGNS[r"\cap"]: Head.AND}
@@ -117,7 +129,7 @@ def _with_parities(formulas: list[Formula]) -> list[Formula]:
         is_parity = fact.head is Head.PROPERTY and fact.name in ("even", "odd")
         if is_parity and fact.symbols.isdisjoint({*functions, "f", "g"}):
             for subject in fact.args:
-                result.append(Formula(Head.MEMBER, (subject, Formula(Head.NUMBER_SET, name="Z"))))
+                result.append(member(subject, "Z"))
                 remainder = call("mod", subject, TWO)
                 result.append(relation(remainder, "<", ONE) if fact.name == "even" else relation(remainder, ">", ZERO))
         else:

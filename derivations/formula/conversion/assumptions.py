@@ -9,16 +9,12 @@ from sympy.core.facts import InconsistentAssumptions
 from derivations.errors import Inexpressible
 from derivations.formula.conversion.letters import chief_facts, consequences, declared_facts, described
 from derivations.formula.notation import SIGN_WORDS
-from derivations.formula.tree import Formula, Head, add, call, number, relation, subtract
+from derivations.formula.tree import Formula, Head, add, call, member, number, relation, subtract
 
 _ZERO, _ONE, _TWO = map(number, range(3))
 _EXTENDED = ("extended_positive", "extended_negative", "extended_nonnegative", "extended_nonpositive")
 
 type _Statement = tuple[str, bool, tuple[Formula, ...]]  # a fact, its value, and the conditions that say so
-
-
-def member(subject: Formula, name: str, *shape: Formula) -> Formula:
-    return Formula(Head.MEMBER, (subject, Formula(Head.NUMBER_SET, shape, name)))
 
 
 def assumed_of(letter: Any, subject: Formula) -> list[Formula]:

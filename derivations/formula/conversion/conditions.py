@@ -8,11 +8,11 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from derivations.errors import Inexpressible
-from derivations.formula.conversion.assumptions import assumed_of, member
+from derivations.formula.conversion.assumptions import assumed_of
 from derivations.formula.conversion.letters import is_random, name_of, parts_of, require_distinct_names
 from derivations.formula.conversion.nodes import as_sympy
 from derivations.formula.conversion.reading import from_sympy, letters_in
-from derivations.formula.tree import Formula, Head, number, relation, symbol
+from derivations.formula.tree import Formula, Head, member, number, relation, symbol
 
 _COMPLEX_OPERATIONS = (sympy.Adjoint, sympy.adjoint, sympy.conjugate, sympy.re, sympy.im, sympy.arg)
 # SymPy's class, then our name and our parameters in terms of SymPy's.

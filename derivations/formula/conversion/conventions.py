@@ -7,10 +7,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from derivations.formula import tree
-from derivations.formula.conversion.assumptions import member
 from derivations.formula.conversion.derivatives import by_a_symbol
 from derivations.formula.conversion.inequalities import Inequalities
-from derivations.formula.tree import Formula, Head, call, divide, multiply, negate, number, relation, subtract, symbol
+from derivations.formula.tree import (
+    Formula,
+    Head,
+    call,
+    divide,
+    member,
+    multiply,
+    negate,
+    number,
+    relation,
+    subtract,
+    symbol,
+)
 
 _ZERO, _ONE, _TWO = map(number, range(3))
 _I, _INFINITY, _OTHERWISE = tree.constant("i"), tree.constant("infinity"), Formula(Head.AND)
